@@ -1,0 +1,3 @@
+//! The `dxc2yaml` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `shaderbox` command.
+
+fn main() {}

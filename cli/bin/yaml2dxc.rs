@@ -1,0 +1,3 @@
+//! The `yaml2dxc` command.
+
+fn main() {}

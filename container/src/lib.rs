@@ -1,0 +1,1 @@
+//! Typed readers and writers for DirectX containers and SPIR-V modules.

@@ -1,0 +1,1 @@
+//! LLVM IR for shader tools: one model, its text, and LLVM 3.7 bitcode.

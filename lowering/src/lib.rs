@@ -1,0 +1,1 @@
+//! Lowers LLVM IR to DXIL containers and SPIR-V modules.

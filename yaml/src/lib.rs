@@ -1,0 +1,1 @@
+//! Compiled shaders as YAML documents, and a field-by-field diff for tests.
