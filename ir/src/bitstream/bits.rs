@@ -1,0 +1,144 @@
+//! Fixed and variable-width integers, least significant bit first.
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use super::Error;
+
+/// The widest field that one read or write moves.
+pub(super) const MAX_WIDTH: u32 = 32;
+
+/// Reads bits. Past the end it reads zeros, so that callers check once a record, not once a field.
+pub(super) struct BitReader<'a> {
+    bytes: &'a [u8],
+    position: u64,
+}
+
+impl<'a> BitReader<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    pub(super) fn position(&self) -> u64 {
+        self.position
+    }
+
+    pub(super) fn remaining(&self) -> u64 {
+        self.length().saturating_sub(self.position)
+    }
+
+    fn length(&self) -> u64 {
+        self.bytes.len() as u64 * 8
+    }
+
+    pub(super) fn error(&self, cause: &'static str) -> Error {
+        let bit = self.position.min(self.length());
+        Error { bit, cause }
+    }
+
+    /// Fails if an earlier read went past the end.
+    #[inline]
+    pub(super) fn check_end(&self) -> Result<(), Error> {
+        if self.position > self.length() {
+            return Err(self.error("the stream is cut short"));
+        }
+        Ok(())
+    }
+
+    /// At least 57 bits from the current position.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let start = (self.position / 8) as usize;
+        let word = match self.bytes.get(start..start + 8) {
+            Some(word) => LittleEndian::read_u64(word),
+            None => self.last_bytes(start),
+        };
+        word >> (self.position % 8)
+    }
+
+    #[cold]
+    fn last_bytes(&self, start: usize) -> u64 {
+        let tail = self.bytes.get(start..).unwrap_or_default();
+        let append = |word, &byte| word << 8 | u64::from(byte);
+        tail.iter().rev().fold(0, append)
+    }
+
+    #[inline]
+    pub(super) fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & ((1 << width) - 1);
+        self.position += u64::from(width);
+        value
+    }
+
+    /// Reads chunks of `width` bits, where the top bit of each says that another follows.
+    #[inline]
+    pub(super) fn vbr(&mut self, width: u32) -> Result<u64, Error> {
+        let more = 1 << (width - 1);
+        let mut chunk = self.fixed(width);
+        let mut value = chunk & (more - 1);
+        let mut shift = 0;
+        while chunk & more != 0 {
+            shift += width - 1;
+            if shift >= u64::BITS {
+                return Err(self.error("a number is wider than 64 bits"));
+            }
+            chunk = self.fixed(width);
+            value |= (chunk & (more - 1)) << shift;
+        }
+        Ok(value)
+    }
+
+    pub(super) fn align(&mut self) {
+        self.position = self.position.next_multiple_of(32);
+    }
+}
+
+/// Writes bits.
+#[derive(Default)]
+pub(super) struct BitWriter {
+    bytes: Vec<u8>,
+    pending: u64,
+    /// How many bits of `pending` are used; below 32 between calls.
+    used: u32,
+}
+
+impl BitWriter {
+    #[inline]
+    pub(super) fn fixed(&mut self, value: u64, width: u32) {
+        debug_assert!(width <= MAX_WIDTH && value >> width == 0);
+        self.pending |= value << self.used;
+        self.used += width;
+        if self.used >= 32 {
+            let word = self.pending as u32;
+            self.bytes.extend_from_slice(&word.to_le_bytes());
+            self.pending >>= 32;
+            self.used -= 32;
+        }
+    }
+
+    #[inline]
+    pub(super) fn vbr(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed(value & (more - 1) | more, width);
+            value >>= width - 1;
+        }
+        self.fixed(value, width);
+    }
+
+    /// Pads to a whole word, and returns the length in bytes.
+    pub(super) fn align(&mut self) -> usize {
+        if self.used > 0 {
+            self.fixed(0, 32 - self.used);
+        }
+        self.bytes.len()
+    }
+
+    pub(super) fn patch(&mut self, offset: usize, word: u32) {
+        LittleEndian::write_u32(&mut self.bytes[offset..], word);
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.align();
+        self.bytes
+    }
+}
