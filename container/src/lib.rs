@@ -1,1 +1,8 @@
 //! Typed readers and writers for DirectX containers and SPIR-V modules.
+
+pub mod dx;
+mod error;
+pub mod limits;
+pub mod value;
+
+pub use error::{Error, ErrorKind, Position, Result, Step, display_path};

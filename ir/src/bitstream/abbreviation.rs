@@ -7,8 +7,7 @@ use super::bits::MAX_WIDTH;
 use crate::limits::MAX_ABBREVIATION_OPERANDS;
 
 /// The characters that six bits can name, in order.
-pub(super) const CHAR6: &[u8; 64] =
-    b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+pub(super) const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 const NOT_CHAR6: u8 = u8::MAX;
 pub(super) const CHAR6_CODES: [u8; 256] = {
     let mut codes = [NOT_CHAR6; 256];

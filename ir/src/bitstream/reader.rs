@@ -3,8 +3,8 @@
 use super::abbreviation::{CHAR6, Scope, Tables, Tail};
 use super::bits::{BitReader, MAX_WIDTH};
 use super::{
-    Abbreviation, BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Error, Operand,
-    SET_BLOCK_ID, TOP_LEVEL_WIDTH, UNABBREVIATED,
+    Abbreviation, BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Error, Operand, SET_BLOCK_ID,
+    TOP_LEVEL_WIDTH, UNABBREVIATED,
 };
 use crate::limits::{MAX_ABBREVIATION_OPERANDS, MAX_BLOCK_DEPTH};
 
@@ -62,11 +62,7 @@ impl<'a> Reader<'a> {
         Self {
             bits,
             tables: Tables::default(),
-            current: OpenBlock {
-                id: None,
-                width: TOP_LEVEL_WIDTH,
-                scope: Scope::default(),
-            },
+            current: OpenBlock { id: None, width: TOP_LEVEL_WIDTH, scope: Scope::default() },
             outer: Vec::new(),
             target: None,
         }
@@ -108,11 +104,7 @@ impl<'a> Reader<'a> {
         // The block's length serves readers that skip it; this one reads to its end mark.
         self.bits.fixed(32);
         self.outer.push(self.current);
-        self.current = OpenBlock {
-            id: Some(block),
-            width,
-            scope: self.tables.enter(block),
-        };
+        self.current = OpenBlock { id: Some(block), width, scope: self.tables.enter(block) };
         self.target = None;
         Ok(Entry::Enter { block, width })
     }
@@ -133,11 +125,9 @@ impl<'a> Reader<'a> {
         if count > MAX_ABBREVIATION_OPERANDS as u64 {
             return Err(self.bits.error("an abbreviation has too many operands"));
         }
-        let operands = (0..count)
-            .map(|_| self.operand())
-            .collect::<Result<Vec<_>, _>>()?;
-        let abbreviation = Abbreviation::new(&operands)
-            .ok_or_else(|| self.bits.error("an abbreviation is malformed"))?;
+        let operands = (0..count).map(|_| self.operand()).collect::<Result<Vec<_>, _>>()?;
+        let abbreviation =
+            Abbreviation::new(&operands).ok_or_else(|| self.bits.error("an abbreviation is malformed"))?;
         self.tables.define(self.target, abbreviation.clone());
         Ok(Entry::Define(abbreviation))
     }

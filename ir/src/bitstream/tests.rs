@@ -17,9 +17,7 @@ fn records(bytes: &[u8]) -> Result<Vec<(u32, u32, Vec<u64>)>, Error> {
             Entry::End if depth == 1 => return Ok(records),
             Entry::End => depth -= 1,
             Entry::Define(_) => {}
-            Entry::Record => {
-                records.push((record.abbreviation, record.code, record.fields.clone()))
-            }
+            Entry::Record => records.push((record.abbreviation, record.code, record.fields.clone())),
         }
     }
 }
@@ -54,10 +52,7 @@ fn shared_abbreviations_come_before_a_blocks_own_and_outlive_them() {
         writer.abbreviated(&[4, 5], 1, &[b'-'.into()]);
         writer.end();
     }
-    let ids: Vec<_> = records(&writer.finish()).unwrap()[1..]
-        .iter()
-        .map(|record| record.0)
-        .collect();
+    let ids: Vec<_> = records(&writer.finish()).unwrap()[1..].iter().map(|record| record.0).collect();
     assert_eq!(ids, [4, 5, 4, UNABBREVIATED]);
 }
 

@@ -34,12 +34,7 @@ impl Writer {
         Self {
             bits,
             tables: Tables::default(),
-            current: OpenBlock {
-                id: None,
-                width: TOP_LEVEL_WIDTH,
-                scope: Scope::default(),
-                start: 0,
-            },
+            current: OpenBlock { id: None, width: TOP_LEVEL_WIDTH, scope: Scope::default(), start: 0 },
             outer: Vec::new(),
             target: None,
         }
@@ -54,12 +49,7 @@ impl Writer {
         let start = self.bits.align() + 4;
         self.bits.fixed(0, 32);
         self.outer.push(self.current);
-        self.current = OpenBlock {
-            id: Some(block),
-            width,
-            scope: self.tables.enter(block),
-            start,
-        };
+        self.current = OpenBlock { id: Some(block), width, scope: self.tables.enter(block), start };
         self.target = None;
     }
 

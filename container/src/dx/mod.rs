@@ -1,0 +1,5 @@
+//! DirectX containers: the frame, and a module for each part.
+
+mod constants;
+
+pub use constants::*;

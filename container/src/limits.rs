@@ -1,0 +1,10 @@
+//! Every limit of this crate. Each lies far above what real shaders need.
+
+/// The largest output that a writer makes unless told otherwise, in bytes.
+pub const DEFAULT_OUTPUT_SIZE: usize = 256 << 20;
+
+/// How many times its own size a container or part may grow by naming the same bytes again.
+pub const REUSE_FACTOR: usize = 64;
+
+/// How deep containers may nest inside one another's parts.
+pub const CONTAINER_NESTING: usize = 8;

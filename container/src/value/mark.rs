@@ -1,0 +1,98 @@
+//! Marks tell the emitter and the diff about a value without their knowing its field.
+//!
+//! A mark travels as the name of a serde newtype, which every other serializer passes through.
+//! The functions here are for `#[serde(serialize_with = "mark::hex")]`; marks nest with
+//! [`Mark::on`].
+
+use serde::{Serialize, Serializer};
+
+macro_rules! marks {
+    ($($(#[$doc:meta])* $variant:ident $(=> $function:ident)?,)*) => {
+        /// Something to know about a value.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Mark { $($(#[$doc])* $variant,)* }
+
+        impl Mark {
+            fn newtype_name(self) -> &'static str {
+                match self { $(Self::$variant => concat!("$", stringify!($variant)),)* }
+            }
+
+            /// The mark that a newtype of this name carries.
+            pub fn from_newtype_name(name: &str) -> Option<Self> {
+                match name.strip_prefix('$')? {
+                    $(stringify!($variant) => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+
+        $($(
+            #[doc = concat!("Serializes a field with [`Mark::", stringify!($variant), "`].")]
+            pub fn $function<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+                Mark::$variant.on(value).serialize(serializer)
+            }
+        )?)*
+    };
+}
+
+marks! {
+    /// The integers within print as `0xF`.
+    Hex => hex,
+    /// The integers within print with every digit of their type, as `0x0000000F`.
+    PaddedHex => padded_hex,
+    /// A list or mapping goes on one line; bytes print as a list of numbers.
+    Flow => flow,
+    /// LLVM's dialect prints this name as its number.
+    LlvmNumber => llvm_number,
+    /// The value is the default, so a dump leaves it out. See [`usual`].
+    Usual,
+    /// The value follows from others, so a dump leaves it out.
+    Computed,
+    /// The field says which item of its list this is, so a diff pairs items by it.
+    Identity => identity,
+    /// The field chooses how content is laid out, never what it is.
+    Layout => layout,
+    /// The field is a digest.
+    Digest => digest,
+    /// The field is debug information.
+    Debug => debug,
+    /// The field names the compiler.
+    Producer => producer,
+}
+
+impl Mark {
+    /// `value` with this mark.
+    pub fn on<T: Serialize>(self, value: T) -> impl Serialize {
+        Marked(Some(self), value)
+    }
+
+    /// `value`, with this mark if `condition` holds.
+    pub fn on_if<T: Serialize>(self, condition: bool, value: T) -> impl Serialize {
+        Marked(condition.then_some(self), value)
+    }
+}
+
+struct Marked<T>(Option<Mark>, T);
+
+impl<T: Serialize> Serialize for Marked<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Some(mark) => serializer.serialize_newtype_struct(mark.newtype_name(), &self.1),
+            None => self.1.serialize(serializer),
+        }
+    }
+}
+
+/// Leaves a `#[serde(default)]` field out of a dump while it has its type's default value.
+/// A diff still sees it, and can say `false -> true`.
+pub fn usual<T: Serialize + Default + PartialEq, S: Serializer>(
+    value: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    Mark::Usual.on_if(*value == T::default(), value).serialize(serializer)
+}
+
+/// Whether a field has its type's default value, for `skip_serializing_if`.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
