@@ -1,6 +1,7 @@
 //! Typed readers and writers for DirectX containers and SPIR-V modules.
 
 pub mod dx;
+pub mod dxil;
 mod error;
 pub mod limits;
 pub mod value;
