@@ -8,3 +8,9 @@ pub const REUSE_FACTOR: usize = 64;
 
 /// How deep containers may nest inside one another's parts.
 pub const CONTAINER_NESTING: usize = 8;
+
+/// How deep a register of one of FXC's programs may lie within the indices of others.
+pub const OPERAND_NESTING: usize = 16;
+
+/// How many levels of control flow a listing shows by indentation.
+pub const LISTING_INDENT: usize = 32;

@@ -1,0 +1,159 @@
+//! SHDR and SHEX: FXC's programs for shader models 4.0 to 5.1.
+//!
+//! [`Code`] is a program as words, which it walks and rewrites as typed [`Instruction`]s.
+//! [`Shader`] is the same as a document holds it, in the syntax of FXC's listings.
+
+mod bindings;
+mod cursor;
+mod instruction;
+mod literal;
+mod opcode;
+mod operand;
+mod parse;
+mod parse_operand;
+mod print;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use bindings::Binding;
+pub use instruction::Instruction;
+pub use opcode::Opcode;
+pub use operand::{Components, Index, Operand, RegisterFile};
+
+use crate::value::{Computed, Data, wire_enum};
+use crate::{Error, Result};
+
+/// The version and length words.
+const HEADER_SIZE: usize = 8;
+
+wire_enum! {
+    /// What one of FXC's programs is for.
+    pub struct ProgramKind(u16) {
+        Pixel = 0, Vertex = 1, Geometry = 2, Hull = 3, Domain = 4, Compute = 5, Library = 0xFFF0,
+    }
+}
+
+/// A program's words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Code {
+    /// The stage.
+    pub kind: ProgramKind,
+    /// The shader model.
+    pub version: (u8, u8),
+    /// The instructions.
+    pub words: Vec<u32>,
+}
+
+/// The content of SHDR or SHEX.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Shader {
+    /// The shader model's major number.
+    pub major_version: u8,
+    /// The shader model's minor number.
+    pub minor_version: u8,
+    /// The stage.
+    pub shader_kind: ProgramKind,
+    /// The program's length in words, its header included.
+    #[serde(default)]
+    pub size: Computed<u32>,
+    /// The listing.
+    #[serde(default)]
+    pub instructions: String,
+    /// Bytes after the program's end.
+    pub data: Option<Data>,
+}
+
+impl Code {
+    /// Reads the bytes of a part, and returns those after the program too.
+    pub fn read(bytes: &[u8]) -> Result<(Self, &[u8])> {
+        let ([[model, 0, kind @ ..], length, words @ ..], _) = bytes.as_chunks::<4>() else {
+            return Err(Error::malformed(0, "a program starts with a version word and a length word"));
+        };
+        let length = u32::from_le_bytes(*length) as usize;
+        let words = length.checked_sub(2).and_then(|count| words.get(..count)).ok_or_else(|| {
+            Error::malformed(
+                4,
+                format!("the program's length is {length} words, in a part of {}", bytes.len() / 4),
+            )
+        })?;
+        let code = Self {
+            kind: ProgramKind(u16::from_le_bytes(*kind)),
+            version: (model >> 4, model & 15),
+            words: words.iter().map(|word| u32::from_le_bytes(*word)).collect(),
+        };
+        Ok((code, &bytes[4 * length..]))
+    }
+
+    /// Appends the bytes of a part.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        out.extend([self.version.0 << 4 | self.version.1, 0]);
+        out.extend(self.kind.0.to_le_bytes());
+        out.extend(self.length().to_le_bytes());
+        out.extend(self.words.iter().flat_map(|word| word.to_le_bytes()));
+    }
+
+    fn length(&self) -> u32 {
+        self.words.len() as u32 + 2
+    }
+
+    /// Whether bindings are ranges in spaces, as from shader model 5.1.
+    pub fn has_ranges(&self) -> bool {
+        self.version >= (5, 1)
+    }
+
+    /// The target as FXC names it: `ps_5_0`.
+    pub fn profile(&self) -> String {
+        let stage = ["ps", "vs", "gs", "hs", "ds", "cs"].get(usize::from(self.kind.0)).unwrap_or(&"lib");
+        format!("{stage}_{}_{}", self.version.0, self.version.1)
+    }
+}
+
+impl Shader {
+    /// The listing of a program.
+    pub fn of(code: &Code) -> Self {
+        Self {
+            major_version: code.version.0,
+            minor_version: code.version.1,
+            shader_kind: code.kind,
+            size: Computed::Observed(code.length()),
+            instructions: print::print(&code.words, code.has_ranges()),
+            data: None,
+        }
+    }
+
+    /// Assembles the listing.
+    pub fn code(&self) -> Result<Code> {
+        for (key, number) in [("MajorVersion", self.major_version), ("MinorVersion", self.minor_version)] {
+            if number > 15 {
+                return Err(Error::invalid(format!("{number} does not fit; the most is 15")).in_key(key));
+            }
+        }
+        let version = (self.major_version, self.minor_version);
+        let mut code =
+            Code { kind: self.shader_kind, version, words: Vec::with_capacity(self.instructions.len() / 4) };
+        parse::parse(&self.instructions, &code.profile(), &mut code.words)
+            .map_err(|error| error.in_key("Instructions"))?;
+        Ok(code)
+    }
+
+    /// Reads the bytes of a part.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (code, tail) = Code::read(bytes)?;
+        Ok(Self { data: Data::if_any(tail), ..Self::of(&code) })
+    }
+
+    /// Appends the bytes of a part.
+    pub fn append_to(&self, out: &mut Vec<u8>) -> Result<()> {
+        let start = out.len();
+        self.code()?.write(out);
+        if let Some(size) = self.size.fixed() {
+            out[start + 4..start + HEADER_SIZE].copy_from_slice(&size.to_le_bytes());
+        }
+        out.extend(self.data.as_deref().unwrap_or_default());
+        Ok(())
+    }
+}
