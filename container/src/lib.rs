@@ -4,6 +4,7 @@ pub mod dx;
 pub mod dxil;
 mod error;
 pub mod limits;
+pub mod spirv;
 pub mod value;
 
 pub use error::{Error, ErrorKind, Position, Result, Step, display_path};

@@ -14,3 +14,12 @@ pub const OPERAND_NESTING: usize = 16;
 
 /// How many levels of control flow a listing shows by indentation.
 pub const LISTING_INDENT: usize = 32;
+
+/// The most words in one SPIR-V instruction: its count has 16 bits.
+pub const SPIRV_INSTRUCTION_WORDS: usize = 0xFFFF;
+
+/// The widest SPIR-V integer that is written as one number, in bits. Wider ones are raw words.
+pub const SPIRV_LITERAL_BITS: u32 = 1024;
+
+/// The longest label on a SPIR-V id. It is repeated at every use.
+pub const SPIRV_LABEL_LENGTH: usize = 48;
