@@ -5,6 +5,10 @@
 mod error;
 pub mod limits;
 mod model;
+mod text;
+mod verify;
 
 pub use error::{Error, Place, Result};
 pub use model::*;
+pub use text::{CallComment, parse, print, print_with};
+pub use verify::verify;

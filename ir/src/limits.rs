@@ -15,5 +15,8 @@ pub const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 /// The largest alignment in bytes, as in LLVM 3.7.
 pub const MAX_ALIGNMENT: u32 = 1 << 29;
 
-/// The longest text, in bytes, so that offsets and handles fit 32 bits.
-pub const MAX_TEXT_BYTES: usize = 1 << 30;
+/// The longest text that is read or printed, in bytes.
+pub const MAX_TEXT_BYTES: usize = 256 << 20;
+
+/// How much of a type's text a message shows, in bytes.
+pub const MAX_QUOTED_TYPE_BYTES: usize = 400;

@@ -29,15 +29,6 @@ pub struct Param {
     pub name: Option<Symbol>,
 }
 
-/// The order in which LLVM is to list a value's uses. It has no bearing on what the code does.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UseListOrder {
-    /// The value.
-    pub value: Value,
-    /// For each use, in the order that reading gives, its place in the list.
-    pub shuffle: Vec<u32>,
-}
-
 /// A place for an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -62,8 +53,6 @@ struct Link {
 pub struct Body {
     /// The parameters, which [`Value::Param`] indexes.
     pub params: Vec<Param>,
-    /// The use-list orders that bitcode gave with this function.
-    pub use_list_orders: Vec<UseListOrder>,
     insts: Table<InstId, Inst>,
     links: Table<InstId, Link>,
     blocks: Table<BlockId, Block>,

@@ -146,3 +146,41 @@ impl<H: Handle, T> IndexMut<H> for Table<H, T> {
         &mut self.items[handle.index()]
     }
 }
+
+/// A list of items for each handle, all in one allocation.
+#[derive(Clone, Debug)]
+pub struct Groups<H, T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+    handle: PhantomData<H>,
+}
+
+impl<H: Handle, T: Copy> Groups<H, T> {
+    /// Groups `pairs` by their handles, which are below `len`, and keeps their order.
+    pub fn new(len: usize, pairs: &[(H, T)]) -> Self {
+        // Counted two places up, so that filling leaves each start where it belongs.
+        let mut starts = vec![0u32; len + 2];
+        for (handle, _) in pairs {
+            starts[handle.index() + 2] += 1;
+        }
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
+        for &(handle, item) in pairs {
+            let next = &mut starts[handle.index() + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        }
+        Self { starts, items, handle: PhantomData }
+    }
+
+    /// The items of a handle; none for one that is newer than these groups.
+    #[inline]
+    pub fn of(&self, handle: H) -> &[T] {
+        match self.starts.get(handle.index()..handle.index() + 2) {
+            Some(&[start, end]) => &self.items[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}

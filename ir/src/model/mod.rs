@@ -5,6 +5,7 @@ mod body;
 mod builder;
 mod constant;
 pub mod debug_info;
+mod flow;
 mod global;
 mod handle;
 mod instruction;
@@ -18,14 +19,15 @@ mod types;
 mod uses;
 
 pub use attribute::{AttrKind, AttrList, AttrListId, AttrSetId, Attribute};
-pub use body::{Block, BlockId, Body, Param, Position, UseListOrder};
+pub use body::{Block, BlockId, Body, Param, Position};
 pub use builder::Builder;
 pub use constant::{ConstExpr, ConstId, Constant, ConstantKind, sign_extend, truncate};
+pub use flow::{Cfg, Dominators};
 pub use global::{
     Comdat, ComdatKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, UnnamedAddr, Variable,
     Visibility,
 };
-pub use handle::{Handle, Table};
+pub use handle::{Groups, Handle, Table};
 pub use instruction::{Access, Atomic, Bundles, BundlesId, Call, Inst, InstId, Op, Operands, PathId, Value};
 pub use intern::Symbol;
 pub use layout::DataLayout;

@@ -11,7 +11,7 @@ use super::types::common_types;
 use super::{
     AttrList, AttrListId, AttrSetId, Attribute, Body, Bundles, BundlesId, ConstId, Constant, Function,
     FunctionType, Global, GlobalId, GlobalKind, MdId, Metadata, NamedMetadata, PathId, Symbol, Table, Type,
-    TypeId, UseListOrder,
+    TypeId,
 };
 
 /// Which LLVM a module is written for.
@@ -41,8 +41,6 @@ pub struct Module {
     pub triple: Option<Symbol>,
     /// The named metadata, in order.
     pub named_metadata: Vec<NamedMetadata>,
-    /// The use-list orders that bitcode gave outside any function.
-    pub use_list_orders: Vec<UseListOrder>,
     pub(super) types: Interner<TypeId, Type>,
     pub(super) constants: Interner<ConstId, Constant>,
     pub(super) metadata: Interner<MdId, Metadata>,
@@ -72,7 +70,6 @@ impl Module {
             data_layout: None,
             triple: None,
             named_metadata: Vec::new(),
-            use_list_orders: Vec::new(),
             types: common_types(),
             constants: Interner::default(),
             metadata: Interner::default(),

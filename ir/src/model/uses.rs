@@ -1,43 +1,24 @@
 //! Finding and replacing the uses of instructions, a whole body at a time.
 
-use super::{Body, InstId, Table, Value};
+use super::{Body, Groups, InstId, Table, Value};
 
 /// Who uses each instruction, as the body was when this was made.
 #[derive(Clone, Debug)]
-pub struct Uses {
-    starts: Vec<u32>,
-    users: Vec<InstId>,
-}
+pub struct Uses(Groups<InstId, InstId>);
 
 impl Uses {
     /// Finds all uses, in time linear in the body.
     pub fn new(body: &Body) -> Self {
-        let used_by = |user: InstId| body[user].operands.iter().filter_map(|value: &Value| value.as_inst());
-        // Counted two places up, so that filling leaves each start where it belongs.
-        let mut starts = vec![0u32; body.inst_count() + 2];
-        for used in body.all_insts().flat_map(used_by) {
-            starts[used.index() + 2] += 1;
-        }
-        for index in 1..starts.len() {
-            starts[index] += starts[index - 1];
-        }
-        let mut users = vec![InstId::new(0); starts[starts.len() - 1] as usize];
+        let mut uses = Vec::with_capacity(body.inst_count() * 2);
         for user in body.all_insts() {
-            for used in used_by(user) {
-                let next = &mut starts[used.index() + 1];
-                users[*next as usize] = user;
-                *next += 1;
-            }
+            uses.extend(body[user].operands.iter().filter_map(|value| Some((value.as_inst()?, user))));
         }
-        Self { starts, users }
+        Self(Groups::new(body.inst_count(), &uses))
     }
 
     /// The users of `inst` in order, once for each operand; none for a newer instruction.
     pub fn of(&self, inst: InstId) -> &[InstId] {
-        match self.starts.get(inst.index()..inst.index() + 2) {
-            Some(&[start, end]) => &self.users[start as usize..end as usize],
-            _ => &[],
-        }
+        self.0.of(inst)
     }
 }
 
