@@ -2,6 +2,8 @@
 //!
 //! The model serves both LLVM 3.7, which DXIL is, and today's LLVM. Start at [`Module`].
 
+pub mod bitcode;
+pub mod bitstream;
 mod error;
 pub mod limits;
 mod model;

@@ -20,3 +20,28 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 
 /// How much of a type's text a message shows, in bytes.
 pub const MAX_QUOTED_TYPE_BYTES: usize = 400;
+
+/// The most parameters of a function in bitcode.
+pub const MAX_PARAMETERS: usize = 1024;
+
+/// How deeply the blocks of a bitstream may nest. Bitcode nests three deep.
+pub const MAX_BLOCK_DEPTH: usize = 64;
+
+/// The most operands of an abbreviation. Literal ones take no bits in a record, so this bounds how
+/// far a stream can expand.
+pub const MAX_ABBREVIATION_OPERANDS: usize = 32;
+
+/// The most abbreviations that a hint may offer for one kind of record.
+pub const MAX_ABBREVIATION_CHOICES: usize = 64;
+
+/// How many places all the runs in an encoding's orders may stand for.
+pub const MAX_ORDER_LENGTH: usize = 1 << 24;
+
+/// The most entries of a stream that hints may spell out.
+pub const MAX_RESPELLED_ENTRIES: usize = 4096;
+
+/// How many entries hints may spell out beyond a quarter of the stream: a writer's fixed habits.
+pub const RESPELLING_ALLOWANCE: usize = 48;
+
+/// The most entries, of both streams together, in one stretch where they differ.
+pub const RESPELLING_WINDOW: usize = 256;
