@@ -23,3 +23,9 @@ pub const SPIRV_LITERAL_BITS: u32 = 1024;
 
 /// The longest label on a SPIR-V id. It is repeated at every use.
 pub const SPIRV_LABEL_LENGTH: usize = 48;
+
+/// How many bytes of DXIL metadata are read, with a shared node counted each time.
+pub const METADATA_SIZE: usize = 16 << 20;
+
+/// How many nested types or constants are looked through to describe a resource.
+pub const TYPE_WALK: usize = 64;

@@ -3,9 +3,27 @@
 //! | layer | gives |
 //! |---|---|
 //! | [`Op`] | every operation: its class, parameters, overloads, stages, attributes and properties |
+//! | [`Metadata`] | the `!dx.*` metadata, typed: versions, resources, entry points, signatures |
+//! | [`ResourceMap`] | each binding, its handles and their uses, before and after lowering |
+//! | [`ShaderFlags`] | the features that the code uses |
 
+mod flags;
+mod metadata;
 mod ops;
+mod packing;
+mod registers;
+mod resource_map;
+#[cfg(test)]
+mod tests;
 mod version;
 
-pub use ops::{Attribute, Op, Overload, Property, ValueType};
+pub use flags::ShaderFlags;
+pub use metadata::{
+    ElementType, EntryPoint, FeedbackKind, Metadata, Resource, SamplerKind, SignatureElement, Signatures,
+    StageState, WaveSize,
+};
+pub use ops::{Attribute, Op, Overload, Property, ValueType, is_op_function, opcode_of, write_comment};
+pub use packing::Packing;
+pub use registers::{Registers, overlaps};
+pub use resource_map::{Access, Binding, Handle, Origin, ResourceMap, Site, Use};
 pub use version::{ShaderModel, Version};

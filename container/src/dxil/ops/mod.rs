@@ -1,11 +1,14 @@
 //! The DXIL operations, and what may be asked of each.
 
+mod declare;
 mod packed;
 mod stages;
 mod table;
 
 use serde::Serialize;
 
+pub(super) use self::declare::struct_name;
+pub use self::declare::{is_op_function, opcode_of, write_comment};
 use self::packed::{ROWS, Row};
 pub use self::table::Op;
 use super::{ShaderModel, Version};

@@ -1,0 +1,351 @@
+//! The shader flags: what a program needs of the hardware, as its first entry point states it.
+
+use shaderbox_ir::{BinaryOp, Body, CastOp, GlobalId, Inst, Module, Op as Instruction, TypeId, Value};
+
+use super::resource_map::members;
+use super::{
+    EntryPoint, Metadata, Op, Property, Resource, ResourceMap, SignatureElement, Version, is_op_function,
+};
+use crate::dx::{FeatureFlags, ResourceClass, ResourceKind, SemanticKind, ShaderKind};
+use crate::value::wire_flags;
+
+wire_flags! {
+    /// The options that a program was compiled with, and the features that it uses.
+    pub struct ShaderFlags(u64) {
+        DisableOptimizations = 0, DisableMathRefactoring = 1, Doubles = 2, ForceEarlyDepthStencil = 3,
+        RawAndStructuredBuffers = 4, LowPrecisionPresent = 5, DoubleExtensions = 6, Msad = 7,
+        AllResourcesBound = 8, ViewportAndRTArrayIndex = 9, InnerCoverage = 10, StencilRef = 11,
+        TiledResources = 12, TypedUAVLoadAdditionalFormats = 13, Level9ComparisonFiltering = 14,
+        Max64UAVs = 15, UAVsAtEveryStage = 16, RawAndStructuredBuffersInModel4 = 17, ROVs = 18,
+        WaveOps = 19, Int64Ops = 20, ViewID = 21, Barycentrics = 22, UseNativeLowPrecision = 23,
+        ShadingRate = 24, Raytracing_Tier_1_1 = 25, SamplerFeedback = 26, AtomicInt64OnTypedResource = 27,
+        AtomicInt64OnGroupShared = 28, DerivativesInMeshAndAmpShaders = 29,
+        ResourceDescriptorHeapIndexing = 30, SamplerDescriptorHeapIndexing = 31,
+        AtomicInt64OnHeapResource = 32, ResMayNotAlias = 33, AdvancedTextureOps = 34,
+        WriteableMSAATextures = 35, SampleCmpWithGradientOrBias = 37, ExtendedCommandInfo = 38,
+    }
+}
+
+/// The flags that SFI0 repeats, but for the two of low precision.
+const FEATURES: [(ShaderFlags, FeatureFlags); 30] = {
+    use {FeatureFlags as Feature, ShaderFlags as Flag};
+    [
+        (Flag::Doubles, Feature::Doubles),
+        (Flag::DoubleExtensions, Feature::DX11_1_DoubleExtensions),
+        (Flag::Msad, Feature::DX11_1_ShaderExtensions),
+        (Flag::ViewportAndRTArrayIndex, Feature::ViewportAndRTArrayIndexFromAnyShaderFeedingRasterizer),
+        (Flag::InnerCoverage, Feature::InnerCoverage),
+        (Flag::StencilRef, Feature::StencilRef),
+        (Flag::TiledResources, Feature::TiledResources),
+        (Flag::TypedUAVLoadAdditionalFormats, Feature::TypedUAVLoadAdditionalFormats),
+        (Flag::Level9ComparisonFiltering, Feature::LEVEL9ComparisonFiltering),
+        (Flag::Max64UAVs, Feature::Max64UAVs),
+        (Flag::UAVsAtEveryStage, Feature::UAVsAtEveryStage),
+        (Flag::RawAndStructuredBuffersInModel4, Feature::ComputeShadersPlusRawAndStructuredBuffers),
+        (Flag::ROVs, Feature::ROVs),
+        (Flag::WaveOps, Feature::WaveOps),
+        (Flag::Int64Ops, Feature::Int64Ops),
+        (Flag::ViewID, Feature::ViewID),
+        (Flag::Barycentrics, Feature::Barycentrics),
+        (Flag::ShadingRate, Feature::ShadingRate),
+        (Flag::Raytracing_Tier_1_1, Feature::Raytracing_Tier_1_1),
+        (Flag::SamplerFeedback, Feature::SamplerFeedback),
+        (Flag::AtomicInt64OnTypedResource, Feature::AtomicInt64OnTypedResource),
+        (Flag::AtomicInt64OnGroupShared, Feature::AtomicInt64OnGroupShared),
+        (Flag::DerivativesInMeshAndAmpShaders, Feature::DerivativesInMeshAndAmpShaders),
+        (Flag::ResourceDescriptorHeapIndexing, Feature::ResourceDescriptorHeapIndexing),
+        (Flag::SamplerDescriptorHeapIndexing, Feature::SamplerDescriptorHeapIndexing),
+        (Flag::AtomicInt64OnHeapResource, Feature::AtomicInt64OnHeapResource),
+        (Flag::AdvancedTextureOps, Feature::AdvancedTextureOps),
+        (Flag::WriteableMSAATextures, Feature::WriteableMSAATextures),
+        (Flag::SampleCmpWithGradientOrBias, Feature::SampleCmpWithGradientOrBias),
+        (Flag::ExtendedCommandInfo, Feature::ExtendedCommandInfo),
+    ]
+};
+
+impl ShaderFlags {
+    /// The flags that record a choice, and cannot be told from the code.
+    const OPTIONS: Self = Self(
+        Self::DisableOptimizations.0
+            | Self::DisableMathRefactoring.0
+            | Self::ForceEarlyDepthStencil.0
+            | Self::AllResourcesBound.0
+            | Self::Level9ComparisonFiltering.0
+            | Self::UseNativeLowPrecision.0,
+    );
+
+    /// The content of SFI0 that goes with these flags.
+    pub fn features(self) -> FeatureFlags {
+        let mut features = FeatureFlags::default();
+        FEATURES.iter().for_each(|(flag, feature)| features.set(*feature, self.contains(*flag)));
+        let native = self.contains(Self::UseNativeLowPrecision);
+        let precision =
+            if native { FeatureFlags::NativeLowPrecision } else { FeatureFlags::MinimumPrecision };
+        features.set(precision, self.contains(Self::LowPrecisionPresent));
+        features
+    }
+
+    /// The flags that the module's validator version expects of its code.
+    ///
+    /// Options stay as the metadata states them, as do flags without a name. `ResMayNotAlias` is
+    /// an option too, but stays only from DXIL 1.7 on and in a program with UAVs.
+    pub fn derive(module: &Module, metadata: &Metadata, resources: &ResourceMap) -> Self {
+        let stated = metadata.flags();
+        let mut survey = Survey {
+            module,
+            metadata,
+            resources,
+            flags: Self(stated.0 & Self::OPTIONS.0 | stated.unnamed()),
+            handles_uav: false,
+            takes_derivatives: false,
+        };
+        module.bodies().for_each(|(function, body)| survey.function(function, body));
+        metadata.entry_points.iter().for_each(|entry| survey.signatures(entry));
+        survey.declarations();
+        survey.withhold_from_old_validators();
+        survey.flags
+    }
+}
+
+/// What the flags depend on in a handle.
+#[derive(Clone, Copy, Default)]
+struct View {
+    is_uav: bool,
+    kind: ResourceKind,
+    components: u8,
+}
+
+/// A look through a module. Each validator release set some flags by its own rule, and later
+/// validators hold a module to the rules of the version that it states.
+struct Survey<'a> {
+    module: &'a Module,
+    metadata: &'a Metadata,
+    resources: &'a ResourceMap,
+    flags: ShaderFlags,
+    handles_uav: bool,
+    takes_derivatives: bool,
+}
+
+impl Survey<'_> {
+    fn raise(&mut self, flag: ShaderFlags, condition: bool) {
+        if condition {
+            self.flags.set(flag, true);
+        }
+    }
+
+    fn validator_before(&self, minor: u32) -> bool {
+        self.metadata.validator_version < Version::new(1, minor)
+    }
+
+    fn function(&mut self, function: GlobalId, body: &Body) {
+        for id in body.all_insts() {
+            let inst = &body[id];
+            let is_other_call = inst.callee().is_some_and(|callee| !is_op_function(self.module, callee));
+            if is_other_call || matches!(inst.op, Instruction::ExtractElement | Instruction::InsertElement) {
+                continue;
+            }
+            self.types(body, inst);
+            if let Some(op) = Op::of_call(self.module, inst) {
+                self.operation(op, inst, |survey, index| {
+                    let handle = inst.operands.get(index).copied().filter(|_| index > 0);
+                    survey.view(function, body, handle.unwrap_or(id.into()))
+                });
+                self.atomic_on_heap(op, function, inst);
+            }
+        }
+    }
+
+    fn types(&mut self, body: &Body, inst: &Inst) {
+        let operands = inst.operands.iter().map(|operand| body.type_of(self.module, *operand));
+        for ty in operands.chain([inst.ty]) {
+            match ty {
+                TypeId::HALF | TypeId::I16 => self.raise(ShaderFlags::LowPrecisionPresent, true),
+                TypeId::DOUBLE => {
+                    use CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
+                    let is_extension = matches!(
+                        inst.op,
+                        Instruction::Binary(BinaryOp::FDiv)
+                            | Instruction::Cast(FpToSi | FpToUi | SiToFp | UiToFp)
+                    );
+                    self.raise(ShaderFlags::Doubles, true);
+                    self.raise(ShaderFlags::DoubleExtensions, is_extension);
+                }
+                TypeId::I64 => {
+                    let is_atomic = matches!(inst.op, Instruction::AtomicRmw(..) | Instruction::CmpXchg(..));
+                    self.raise(ShaderFlags::Int64Ops, true);
+                    self.raise(ShaderFlags::AtomicInt64OnGroupShared, is_atomic);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `view` describes the handle that is an argument of the call, or for 0 its result.
+    fn operation(&mut self, op: Op, call: &Inst, view: impl Fn(&Self, usize) -> View) {
+        self.raise(ShaderFlags::WaveOps, op.has(Property::IsWave));
+        self.raise(ShaderFlags::SamplerFeedback, op.has(Property::IsFeedback));
+        self.takes_derivatives |= op.has(Property::IsGradient) && !op.has(Property::IsFeedback);
+        if op == Op::TextureLoad || op.class().starts_with("sample") {
+            self.sampling(op, call);
+        }
+        let flag = match op {
+            Op::CheckAccessFullyMapped => ShaderFlags::TiledResources,
+            Op::Msad => ShaderFlags::Msad,
+            Op::Fma if call.ty == TypeId::DOUBLE => ShaderFlags::DoubleExtensions,
+            Op::InnerCoverage => ShaderFlags::InnerCoverage,
+            Op::ViewID => ShaderFlags::ViewID,
+            Op::AttributeAtVertex => ShaderFlags::Barycentrics,
+            Op::AllocateRayQuery | Op::AllocateRayQuery2 | Op::GeometryIndex => {
+                ShaderFlags::Raytracing_Tier_1_1
+            }
+            Op::SampleCmpGrad | Op::SampleCmpBias => ShaderFlags::SampleCmpWithGradientOrBias,
+            Op::SampleCmpLevel | Op::TextureGatherRaw => ShaderFlags::AdvancedTextureOps,
+            Op::TextureStoreSample => ShaderFlags::AdvancedTextureOps | ShaderFlags::WriteableMSAATextures,
+            Op::StartVertexLocation | Op::StartInstanceLocation => ShaderFlags::ExtendedCommandInfo,
+            Op::CreateHandleFromHeap => {
+                match call.operands.get(2).and_then(|heap| self.module.int_value(*heap)) {
+                    Some(1) => ShaderFlags::SamplerDescriptorHeapIndexing,
+                    _ => ShaderFlags::ResourceDescriptorHeapIndexing,
+                }
+            }
+            Op::AtomicBinOp | Op::AtomicCompareExchange
+                if call.ty == TypeId::I64 && view(self, 1).kind.is_typed() =>
+            {
+                ShaderFlags::AtomicInt64OnTypedResource
+            }
+            Op::TextureLoad | Op::BufferLoad => {
+                let View { is_uav, kind, components } = view(self, 1);
+                let is_wide = kind.is_typed() && components > 1
+                    || self.metadata.validator_version == Version::new(1, 0);
+                return self.raise(ShaderFlags::TypedUAVLoadAdditionalFormats, is_uav && is_wide);
+            }
+            Op::CreateHandle | Op::CreateHandleForLib | Op::AnnotateHandle => {
+                let View { is_uav, kind, .. } = view(self, 0);
+                self.handles_uav |= is_uav;
+                let is_multisampled_uav = is_uav && kind.is_multisampled() && !self.validator_before(8);
+                return self.raise(ShaderFlags::WriteableMSAATextures, is_multisampled_uav);
+            }
+            _ => return,
+        };
+        self.raise(flag, true);
+    }
+
+    /// Variable offsets are an advanced operation, and a clamp on the level needs tiled resources.
+    fn sampling(&mut self, op: Op, call: &Inst) {
+        for ((name, _), argument) in op.parameters().zip(call.operands.iter().skip(1)) {
+            if name.starts_with("offset") {
+                self.raise(ShaderFlags::AdvancedTextureOps, argument.as_const().is_none());
+            } else if name == "clamp" && !self.validator_before(8) {
+                let is_absent =
+                    self.module.is_undefined(*argument) || self.module.float_value(*argument) == Some(0.0);
+                self.raise(ShaderFlags::TiledResources, !is_absent);
+            }
+        }
+    }
+
+    /// The validator takes a library's array for the heap too, since it cannot follow the index.
+    fn atomic_on_heap(&mut self, op: Op, function: GlobalId, call: &Inst) {
+        if matches!(op, Op::AtomicBinOp | Op::AtomicCompareExchange) && call.ty == TypeId::I64 {
+            let binding = call.operands.get(1).and_then(|handle| self.resource(function, *handle));
+            let is_library = self.metadata.shader_model.stage == ShaderKind::Library;
+            let is_bound = binding.is_some_and(|resource| !is_library || resource.size == 1);
+            self.raise(ShaderFlags::AtomicInt64OnHeapResource, !is_bound);
+        }
+    }
+
+    fn resource(&self, function: GlobalId, handle: Value) -> Option<&Resource> {
+        Some(&self.resources.bindings()[self.resources.binding_of(function, handle)?].resource)
+    }
+
+    fn view(&self, function: GlobalId, body: &Body, handle: Value) -> View {
+        let annotation =
+            body.definition(handle).filter(|call| Op::of_call(self.module, call) == Some(Op::AnnotateHandle));
+        let words = match annotation {
+            Some(call) => call.operands.get(2).and_then(|words| members(self.module, words.as_const()?)),
+            None => self.resource(function, handle).map(Resource::annotation),
+        };
+        let [first, second] = words.unwrap_or_default();
+        View {
+            is_uav: first >> 12 & 1 != 0,
+            kind: ResourceKind(first & 0xFF),
+            components: (second >> 8) as u8,
+        }
+    }
+
+    fn signatures(&mut self, entry: &EntryPoint) {
+        use {SemanticKind as Kind, ShaderKind as Stage};
+        let stage = entry.stage.unwrap_or(self.metadata.shader_model.stage);
+        let has = |elements: &[SignatureElement], kind| elements.iter().any(|element| element.kind == kind);
+        let reads = |kind| has(&entry.signatures.inputs, kind);
+        let writes = |kind| has(&entry.signatures.outputs, kind);
+        let tessellates = matches!(stage, Stage::Hull | Stage::Domain);
+        for kind in [Kind::ViewPortArrayIndex, Kind::RenderTargetArrayIndex] {
+            let on_input = stage == Stage::Geometry || tessellates && !self.validator_before(4);
+            let on_output = stage == Stage::Vertex || tessellates;
+            self.raise(
+                ShaderFlags::ViewportAndRTArrayIndex,
+                on_input && reads(kind) || on_output && writes(kind),
+            );
+        }
+        self.raise(ShaderFlags::ShadingRate, reads(Kind::ShadingRate) || writes(Kind::ShadingRate));
+        self.raise(ShaderFlags::Barycentrics, reads(Kind::Barycentrics));
+        self.raise(ShaderFlags::StencilRef, stage == Stage::Pixel && writes(Kind::StencilRef));
+        self.raise(ShaderFlags::InnerCoverage, stage == Stage::Pixel && writes(Kind::InnerCoverage));
+    }
+
+    fn declarations(&mut self) {
+        use ShaderKind as Stage;
+        const FEW_UAVS: u64 = 8;
+        let Metadata { resources, shader_model, dxil_version, .. } = self.metadata;
+        let uavs = || resources.iter().filter(|resource| resource.class == ResourceClass::UAV);
+        let has_uavs = uavs().next().is_some();
+        let is_raw = |kind| matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
+        self.raise(
+            ShaderFlags::RawAndStructuredBuffers,
+            resources.iter().any(|resource| is_raw(resource.kind)),
+        );
+        self.raise(ShaderFlags::ROVs, uavs().any(|uav| uav.rasterizer_ordered));
+
+        let slots: u64 =
+            uavs().map(|uav| if self.validator_before(6) { 1 } else { u64::from(uav.size) }).sum();
+        self.raise(ShaderFlags::Max64UAVs, slots > FEW_UAVS);
+
+        let is_old = self.validator_before(8);
+        let is_unusual_stage = match shader_model.stage {
+            Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry => true,
+            Stage::Compute | Stage::Pixel => false,
+            _ => is_old,
+        };
+        self.raise(ShaderFlags::UAVsAtEveryStage, has_uavs && is_unusual_stage);
+        self.raise(
+            ShaderFlags::WriteableMSAATextures,
+            is_old && uavs().any(|uav| uav.kind.is_multisampled()),
+        );
+
+        let stated = self.metadata.flags();
+        let could_alias = *dxil_version >= Version::new(1, 7) && (self.handles_uav || is_old && has_uavs);
+        self.raise(ShaderFlags::ResMayNotAlias, could_alias && stated.contains(ShaderFlags::ResMayNotAlias));
+
+        let is_mesh = |stage| matches!(stage, Stage::Mesh | Stage::Amplification);
+        // In a library this would take the call graph, so there it stays as stated.
+        let needs_quads = is_mesh(shader_model.stage)
+            || shader_model.stage == Stage::Library
+                && stated.contains(ShaderFlags::DerivativesInMeshAndAmpShaders);
+        self.raise(ShaderFlags::DerivativesInMeshAndAmpShaders, self.takes_derivatives && needs_quads);
+
+        // Validators 1.5 to 1.7 set this for subobjects, which the program no longer holds.
+        let from_subobjects = is_old && !self.validator_before(5);
+        self.raise(
+            ShaderFlags::Raytracing_Tier_1_1,
+            from_subobjects && stated.contains(ShaderFlags::Raytracing_Tier_1_1),
+        );
+    }
+
+    fn withhold_from_old_validators(&mut self) {
+        for (flag, first) in [(ShaderFlags::Barycentrics, 6), (ShaderFlags::SamplerFeedback, 9)] {
+            if self.validator_before(first) {
+                self.flags.set(flag, false);
+            }
+        }
+    }
+}
