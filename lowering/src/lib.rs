@@ -1,1 +1,4 @@
 //! Lowers LLVM IR to DXIL containers and SPIR-V modules.
+
+pub mod limits;
+pub mod passes;

@@ -138,6 +138,11 @@ impl Dominators {
         self.nodes[block].depth
     }
 
+    /// The places of `block` and all that it dominates in a preorder of the tree; its own is first.
+    pub fn span(&self, block: BlockId) -> std::ops::Range<u32> {
+        self.nodes[block].first..self.nodes[block].first + self.nodes[block].size
+    }
+
     /// Whether both can be reached and every path to `block` passes `dominator`, or they are one.
     #[inline]
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {

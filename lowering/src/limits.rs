@@ -1,0 +1,13 @@
+//! Bounds on what is lowered, each far above any real shader.
+
+/// The most instructions that a function may have once its calls are inlined.
+pub const MAX_INLINED_INSTRUCTIONS: usize = 4_000_000;
+
+/// The most members that one value is split into.
+pub const MAX_SPLIT_MEMBERS: u64 = 1 << 14;
+
+/// How often a pass repeats while it finds more to do. Stopping early leaves correct code.
+pub const MAX_PASS_ROUNDS: usize = 32;
+
+/// How far up a chain of inserts an extract looks for its member.
+pub const MAX_INSERTS_PASSED: usize = 1024;
