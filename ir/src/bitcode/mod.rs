@@ -7,6 +7,8 @@ mod codes;
 mod encoding;
 mod read;
 mod scalars;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use codes::MAGIC;
