@@ -7,6 +7,7 @@ pub mod bitstream;
 mod error;
 pub mod limits;
 mod model;
+mod strip;
 mod text;
 mod verify;
 
