@@ -25,7 +25,9 @@ impl Module {
         flags.retain(|&flag| !key(flag).is_some_and(|key| DEBUG_FLAGS.contains(&key)));
         let has_flags = !flags.is_empty();
         self.set_named_nodes(MODULE_FLAGS, flags);
-        self.strip_metadata(|name| name.starts_with(b"llvm.dbg.") || name == MODULE_FLAGS.as_bytes() && !has_flags);
+        self.strip_metadata(|name| {
+            name.starts_with(b"llvm.dbg.") || name == MODULE_FLAGS.as_bytes() && !has_flags
+        });
     }
 
     /// Removes the names of parameters, blocks and results.

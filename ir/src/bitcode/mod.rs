@@ -14,6 +14,7 @@ mod write;
 pub use codes::MAGIC;
 pub use encoding::{Encoding, EncodingError};
 
+use crate::text::parse_printed;
 use crate::{CallComment, Dialect, Error, Module, Place, Result, parse, print_with};
 
 /// Reads and [verifies](crate::verify) a module.
@@ -25,7 +26,7 @@ pub fn read(bytes: &[u8]) -> Result<Module> {
 /// edit as little else as possible changes. There are none if no short hints would do.
 pub fn read_with_encoding(bytes: &[u8]) -> Result<(Module, Option<Encoding>)> {
     let (module, layout) = read::decode(bytes)?;
-    let encoding = Encoding::derive(bytes, &module, &layout, &module);
+    let encoding = Encoding::derive(bytes, layout.encoding, &module);
     Ok((module, encoding))
 }
 
@@ -60,8 +61,9 @@ pub fn disassemble(bytes: &[u8], comment: &mut CallComment<'_>) -> Result<(Strin
         |why: &str| Error::new(Place::Module, format!("its text would not give the same bytes: {why}"));
     let (module, layout) = read::decode(bytes)?;
     let text = print_with(&module, comment)?;
-    let copy = parse(&text, Dialect::Dxil).map_err(|error| lost(error.message()))?;
-    let encoding = Encoding::derive(bytes, &module, &layout, &copy);
+    drop(module);
+    let copy = parse_printed(&text).map_err(|error| lost(error.message()))?;
+    let encoding = Encoding::derive(bytes, layout.encoding, &copy);
     Ok((text, encoding.ok_or_else(|| lost("it holds more than the text and short hints can say"))?))
 }
 

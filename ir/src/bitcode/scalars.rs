@@ -62,6 +62,9 @@ pub fn encode_flags(op: Op, flags: Flags) -> u64 {
 
 #[inline]
 pub fn decode_flags(op: Op, field: u64) -> Flags {
+    if field == FAST_MATH.into() && op.dxil_flags() == Flags::FAST {
+        return Flags::FAST;
+    }
     let set = flag_bits(op).iter().zip(0..).filter(|&(_, bit)| field >> bit & 1 == 1);
     set.fold(Flags::NONE, |flags, (&flag, _)| flags | flag)
 }

@@ -115,11 +115,11 @@ fn a_record_that_is_spelled_another_way_is_kept_until_an_edit_outdates_it() {
 #[test]
 fn hints_that_would_do_harm_are_passed_over() {
     for hints in [
-        "types 9-0",                       // A type before those it is made of.
-        "function 0\nvalues 3-0",          // A `getelementptr` before its indices.
-        "function 0\nfast-math 2 0",       // `nnan` in place of `fast`.
-        "function 0\nuses 99 1-0",         // No such value.
-        "function 0\nblock-uses 0 1 1",    // Not an order.
+        "types 9-0",                    // A type before those it is made of.
+        "function 0\nvalues 3-0",       // A `getelementptr` before its indices.
+        "function 0\nfast-math 2 0",    // `nnan` in place of `fast`.
+        "function 0\nuses 99 1-0",      // No such value.
+        "function 0\nblock-uses 0 1 1", // Not an order.
         "type-width 33",
         "replace 1 9999",
     ] {
@@ -147,8 +147,16 @@ fn damage_is_named() {
         ((block::TYPES, ty::ARRAY), &[u64::MAX, 0], "a constant does not fit its type"),
         ((block::METADATA, metadata::TUPLE), &[99], "metadata is used that is not in the file"),
         ((block::CONSTANTS, constant::GEP), &[2, 8], "a constant is made of itself"),
-        ((block::FUNCTION, instruction::DECLARE_BLOCKS), &[1 << 40], "a function declares more blocks than it has"),
-        ((block::FUNCTION, instruction::RETURN), &[0, 3], "a value is used that is not in the function, or has another type"),
+        (
+            (block::FUNCTION, instruction::DECLARE_BLOCKS),
+            &[1 << 40],
+            "a function declares more blocks than it has",
+        ),
+        (
+            (block::FUNCTION, instruction::RETURN),
+            &[0, 3],
+            "a value is used that is not in the function, or has another type",
+        ),
     ];
     for (kind, fields, cause) in cases {
         assert_eq!(refusal(kind, fields), cause);
@@ -166,21 +174,52 @@ fn every_truncation_is_an_error_with_a_place() {
 
 #[test]
 fn what_llvm_3_7_lacks_is_refused_at_its_line() {
-    let module = parse("\ndefine float @f(float %x) {\n  %y = fneg float %x\n  ret float %y\n}", Dialect::Modern);
+    let module =
+        parse("\ndefine float @f(float %x) {\n  %y = fneg float %x\n  ret float %y\n}", Dialect::Modern);
     let error = write(&module.unwrap()).unwrap_err();
     assert_eq!(error, Error::new(Place::line(3), "DXIL is LLVM 3.7, which has no `fneg`"));
 }
 
+/// Fuzzing found both: they were written as bitcode that could not be read or printed back.
+#[test]
+fn only_metadata_and_local_values_are_arguments_for_metadata() {
+    for (argument, cause) in [
+        ("i32 3", "argument 1 of `@g` has type `i32`, but must have `metadata`"),
+        ("i32* nonnull %x", "metadata has no attributes"),
+    ] {
+        let text = format!(
+            "declare void @g(metadata)\ndefine void @f(i32* %x) {{\ncall void @g({argument})\nret void\n}}"
+        );
+        assert_eq!(assemble(&text, &Encoding::default()), Err(Error::new(Place::line(3), cause)));
+    }
+}
+
+#[test]
+fn numbers_of_every_length_are_read_and_printed() {
+    let numbers = (0..19).flat_map(|zeros| [10u64.pow(zeros) - 1, 10u64.pow(zeros), 10u64.pow(zeros) / 7]);
+    let mut text: String =
+        numbers.zip(0..).map(|(number, index)| format!("@g{index} = global i64 {number}\n")).collect();
+    text += "\ndefine void @f() {\n";
+    text.extend((1..=10_001).map(|number| format!("  %{number} = alloca i8\n")));
+    text += "  ret void\n}\n";
+    assert_eq!(dump(&build(&text, "")).unwrap().0, text);
+}
+
 /// A line of hints that is well formed and otherwise arbitrary.
 fn hint() -> impl Strategy<Value = String> {
-    let keywords = ["types", "attributes", "metadata", "values", "symbols", "uses 9", "fast-math 1", "abbreviate 12 2"];
+    let keywords =
+        ["types", "attributes", "metadata", "values", "symbols", "uses 9", "fast-math 1", "abbreviate 12 2"];
     let shuffle = (0..12usize).prop_flat_map(|length| Just(Vec::from_iter(0..length)).prop_shuffle());
     let words = |numbers: Vec<usize>| numbers.iter().map(|number| format!(" {number}")).collect::<String>();
     prop_oneof![
-        (select(keywords.to_vec()), shuffle).prop_map(move |(keyword, order)| format!("{keyword}{}", words(order))),
-        (0..120, 0..3, vec(0..20usize, 1..5))
-            .prop_map(move |(start, count, fields)| format!("replace {start} {count}\nrecord 3{}", words(fields))),
-        select(vec!["function 0", "constants global", "constants unsorted", "type-width 1"]).prop_map(String::from),
+        (select(keywords.to_vec()), shuffle)
+            .prop_map(move |(keyword, order)| format!("{keyword}{}", words(order))),
+        (0..120, 0..3, vec(0..20usize, 1..5)).prop_map(move |(start, count, fields)| format!(
+            "replace {start} {count}\nrecord 3{}",
+            words(fields)
+        )),
+        select(vec!["function 0", "constants global", "constants unsorted", "type-width 1"])
+            .prop_map(String::from),
     ]
 }
 

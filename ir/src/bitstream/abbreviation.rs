@@ -43,7 +43,7 @@ pub enum Operand {
 }
 
 impl Operand {
-    #[inline]
+    #[inline(always)]
     fn holds(self, value: u64) -> bool {
         match self {
             Self::Literal(literal) => value == literal,
@@ -71,7 +71,7 @@ impl Operand {
 }
 
 /// How the fields after the scalar ones are stored.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tail {
     None,
     Array(Operand),
@@ -80,7 +80,12 @@ pub(super) enum Tail {
 
 /// The shape of a record. Its first operand stores the record's code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Abbreviation(Box<[Operand]>);
+pub struct Abbreviation {
+    operands: Box<[Operand]>,
+    /// How many operands come before the tail.
+    scalars: usize,
+    tail: Tail,
+}
 
 impl Abbreviation {
     /// Returns `None` unless the operands are scalars, at least one, and then at most one array
@@ -90,19 +95,18 @@ impl Abbreviation {
         let valid = (1..=MAX_ABBREVIATION_OPERANDS).contains(&scalars.len())
             && scalars.iter().all(|operand| operand.is_scalar())
             && !matches!(tail, Tail::Array(element) if !element.is_element());
-        valid.then(|| Self(operands.into()))
+        valid.then(|| Self { operands: operands.into(), scalars: scalars.len(), tail })
     }
 
     /// The operands, as given to [`Abbreviation::new`].
     pub fn operands(&self) -> &[Operand] {
-        &self.0
+        &self.operands
     }
 
     /// The code's operand, the operands of the scalar fields, and the rest.
     #[inline]
     pub(super) fn parts(&self) -> (Operand, &[Operand], Tail) {
-        let (scalars, tail) = split(&self.0);
-        (scalars[0], &scalars[1..], tail)
+        (self.operands[0], &self.operands[1..self.scalars], self.tail)
     }
 
     /// Whether a record would come back unchanged from this shape.
@@ -112,18 +116,17 @@ impl Abbreviation {
         let Some((head, rest)) = fields.split_at_checked(scalars.len()) else {
             return false;
         };
-        let holds = |(operand, &value): (&Operand, &u64)| operand.holds(value);
-        first.holds(code.into())
-            && scalars.iter().zip(head).all(holds)
-            && match tail {
-                Tail::None => rest.is_empty(),
-                Tail::Array(element) => rest.iter().all(|&value| element.holds(value)),
-                Tail::Blob => rest.iter().all(|&value| value <= 0xFF),
-            }
+        let tail_fits = match tail {
+            Tail::None => rest.is_empty(),
+            Tail::Array(element) => rest.iter().all(|&value| element.holds(value)),
+            Tail::Blob => rest.iter().all(|&value| value <= 0xFF),
+        };
+        tail_fits
+            && first.holds(code.into())
+            && scalars.iter().zip(head).all(|(operand, &value)| operand.holds(value))
     }
 }
 
-#[inline]
 fn split(operands: &[Operand]) -> (&[Operand], Tail) {
     match operands {
         [scalars @ .., Operand::Array, element] => (scalars, Tail::Array(*element)),

@@ -8,6 +8,7 @@ use super::Error;
 pub(super) const MAX_WIDTH: u32 = 32;
 
 /// Reads bits. Past the end it reads zeros, so that callers check once a record, not once a field.
+#[derive(Clone, Copy)]
 pub(super) struct BitReader<'a> {
     bytes: &'a [u8],
     position: u64,
@@ -22,6 +23,7 @@ impl<'a> BitReader<'a> {
         self.position
     }
 
+    #[inline(always)]
     pub(super) fn remaining(&self) -> u64 {
         self.length().saturating_sub(self.position)
     }
@@ -30,13 +32,14 @@ impl<'a> BitReader<'a> {
         self.bytes.len() as u64 * 8
     }
 
+    #[inline(always)]
     pub(super) fn error(&self, cause: &'static str) -> Error {
         let bit = self.position.min(self.length());
         Error { bit, cause }
     }
 
     /// Fails if an earlier read went past the end.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_end(&self) -> Result<(), Error> {
         if self.position > self.length() {
             return Err(self.error("the stream is cut short"));
@@ -45,24 +48,17 @@ impl<'a> BitReader<'a> {
     }
 
     /// At least 57 bits from the current position.
-    #[inline]
+    #[inline(always)]
     fn peek(&self) -> u64 {
         let start = (self.position / 8) as usize;
         let word = match self.bytes.get(start..start + 8) {
             Some(word) => LittleEndian::read_u64(word),
-            None => self.last_bytes(start),
+            None => last_bytes(self.bytes, start),
         };
         word >> (self.position % 8)
     }
 
-    #[cold]
-    fn last_bytes(&self, start: usize) -> u64 {
-        let tail = self.bytes.get(start..).unwrap_or_default();
-        let append = |word, &byte| word << 8 | u64::from(byte);
-        tail.iter().rev().fold(0, append)
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn fixed(&mut self, width: u32) -> u64 {
         let value = self.peek() & ((1 << width) - 1);
         self.position += u64::from(width);
@@ -70,13 +66,15 @@ impl<'a> BitReader<'a> {
     }
 
     /// Reads chunks of `width` bits, where the top bit of each says that another follows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn vbr(&mut self, width: u32) -> Result<u64, Error> {
         let more = 1 << (width - 1);
         let mut chunk = self.fixed(width);
-        let mut value = chunk & (more - 1);
-        let mut shift = 0;
-        while chunk & more != 0 {
+        if chunk < more {
+            return Ok(chunk);
+        }
+        let (mut value, mut shift) = (chunk - more, 0);
+        while chunk >= more {
             shift += width - 1;
             if shift >= u64::BITS {
                 return Err(self.error("a number is wider than 64 bits"));
@@ -87,9 +85,16 @@ impl<'a> BitReader<'a> {
         Ok(value)
     }
 
+    #[inline(always)]
     pub(super) fn align(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
+}
+
+#[cold]
+fn last_bytes(bytes: &[u8], start: usize) -> u64 {
+    let tail = bytes.get(start..).unwrap_or_default();
+    tail.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 /// Writes bits.
@@ -102,7 +107,7 @@ pub(super) struct BitWriter {
 }
 
 impl BitWriter {
-    #[inline]
+    #[inline(always)]
     pub(super) fn fixed(&mut self, value: u64, width: u32) {
         debug_assert!(width <= MAX_WIDTH && value >> width == 0);
         self.pending |= value << self.used;
@@ -115,7 +120,7 @@ impl BitWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {

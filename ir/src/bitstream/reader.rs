@@ -42,6 +42,8 @@ struct OpenBlock {
     id: Option<u32>,
     width: u32,
     scope: Scope,
+    /// Where the block says that it ends, in bits.
+    end: u64,
 }
 
 /// A cursor over a stream.
@@ -62,7 +64,12 @@ impl<'a> Reader<'a> {
         Self {
             bits,
             tables: Tables::default(),
-            current: OpenBlock { id: None, width: TOP_LEVEL_WIDTH, scope: Scope::default() },
+            current: OpenBlock {
+                id: None,
+                width: TOP_LEVEL_WIDTH,
+                scope: Scope::default(),
+                end: bytes.len() as u64 * 8,
+            },
             outer: Vec::new(),
             target: None,
         }
@@ -73,9 +80,9 @@ impl<'a> Reader<'a> {
         self.bits.position()
     }
 
-    /// How many bits are left.
+    /// How many bits are left of the innermost block.
     pub fn remaining(&self) -> u64 {
-        self.bits.remaining()
+        self.current.end.saturating_sub(self.bits.position())
     }
 
     /// Reads the next entry.
@@ -91,6 +98,7 @@ impl<'a> Reader<'a> {
         entry
     }
 
+    #[cold]
     fn enter(&mut self) -> Result<Entry, Error> {
         let block = narrow(self.bits.vbr(8)?);
         let width = narrow(self.bits.vbr(4)?);
@@ -101,25 +109,33 @@ impl<'a> Reader<'a> {
             return Err(self.bits.error("blocks are nested too deeply"));
         }
         self.bits.align();
-        // The block's length serves readers that skip it; this one reads to its end mark.
-        self.bits.fixed(32);
+        let length = self.bits.fixed(32) * 32;
+        if length > self.bits.remaining() {
+            return Err(self.bits.error("a block is longer than the stream"));
+        }
+        let end = self.bits.position() + length;
         self.outer.push(self.current);
-        self.current = OpenBlock { id: Some(block), width, scope: self.tables.enter(block) };
+        self.current = OpenBlock { id: Some(block), width, scope: self.tables.enter(block), end };
         self.target = None;
         Ok(Entry::Enter { block, width })
     }
 
+    #[cold]
     fn end(&mut self) -> Result<Entry, Error> {
         let Some(outer) = self.outer.pop() else {
             return Err(self.bits.error("a block ends that never began"));
         };
         self.bits.align();
+        if self.bits.position() != self.current.end {
+            return Err(self.bits.error("a block does not have the length that it states"));
+        }
         self.tables.leave(self.current.scope);
         self.current = outer;
         self.target = None;
         Ok(Entry::End)
     }
 
+    #[cold]
     fn define(&mut self) -> Result<Entry, Error> {
         let count = self.bits.vbr(5)?;
         if count > MAX_ABBREVIATION_OPERANDS as u64 {
@@ -147,9 +163,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, id: u32, record: &mut Record) -> Result<(), Error> {
-        let bits = &mut self.bits;
+        // A copy can stay in registers.
+        let bits = &mut { self.bits };
         let fields = &mut record.fields;
         fields.clear();
         record.abbreviation = id;
@@ -164,6 +181,7 @@ impl<'a> Reader<'a> {
                 abbreviation.ok_or_else(|| bits.error("a record's abbreviation is undefined"))?;
             record.code = unpack(bits, abbreviation, fields)?;
         }
+        self.bits = *bits;
         if self.current.id == Some(BLOCK_INFO) && record.code == SET_BLOCK_ID {
             self.target = fields.first().copied().map(narrow);
         }
@@ -177,7 +195,7 @@ fn narrow(value: u64) -> u32 {
 }
 
 /// Reads a count of fields, each of which takes at least one bit.
-#[inline]
+#[inline(always)]
 fn length(bits: &mut BitReader) -> Result<u64, Error> {
     let count = bits.vbr(6)?;
     if count > bits.remaining() {
@@ -186,7 +204,7 @@ fn length(bits: &mut BitReader) -> Result<u64, Error> {
     Ok(count)
 }
 
-#[inline]
+#[inline(always)]
 fn unpack(bits: &mut BitReader, shape: &Abbreviation, fields: &mut Vec<u64>) -> Result<u32, Error> {
     let (code, scalars, tail) = shape.parts();
     let code = narrow(scalar(bits, code)?);
@@ -214,7 +232,7 @@ fn unpack(bits: &mut BitReader, shape: &Abbreviation, fields: &mut Vec<u64>) -> 
     Ok(code)
 }
 
-#[inline]
+#[inline(always)]
 fn scalar(bits: &mut BitReader, operand: Operand) -> Result<u64, Error> {
     Ok(match operand {
         Operand::Literal(value) => value,

@@ -136,7 +136,7 @@ impl Writer {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pack(bits: &mut BitWriter, shape: &Abbreviation, code: u32, fields: &[u64]) {
     let (first, scalars, tail) = shape.parts();
     let (head, rest) = fields.split_at(scalars.len());
@@ -159,7 +159,7 @@ fn pack(bits: &mut BitWriter, shape: &Abbreviation, code: u32, fields: &[u64]) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn scalar(bits: &mut BitWriter, operand: Operand, value: u64) {
     match operand {
         Operand::Literal(_) | Operand::Vbr(0) | Operand::Array | Operand::Blob => {}

@@ -211,9 +211,17 @@ impl Body {
     }
 
     /// Adds an instruction at the end of a block.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, block: BlockId, inst: Inst) -> InstId {
-        self.insert(Position::End(block), inst)
+        let previous = self[block].last;
+        self.links.push(Link { block: Some(block), previous, next: None });
+        let id = self.insts.push(inst);
+        self.blocks[block].last = Some(id);
+        match previous {
+            Some(previous) => self.links[previous].next = Some(id),
+            None => self.blocks[block].first = Some(id),
+        }
+        id
     }
 
     /// Puts an instruction at `position`, taking it from where it was.

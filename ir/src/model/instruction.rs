@@ -73,6 +73,12 @@ value_conversions! {
 /// The operands of an instruction.
 pub type Operands = SmallVec<[Value; 4]>;
 
+/// Two operands. They are the usual case, and this is quicker than pushing them.
+#[inline(always)]
+pub(crate) fn pair(left: Value, right: Value) -> Operands {
+    Operands::from_buf_and_len([left, right, left, right], 2)
+}
+
 /// What an instruction does. Each variant lists its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {

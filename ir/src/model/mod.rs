@@ -28,6 +28,7 @@ pub use global::{
     Visibility,
 };
 pub use handle::{Groups, Handle, Table};
+pub(crate) use instruction::pair;
 pub use instruction::{Access, Atomic, Bundles, BundlesId, Call, Inst, InstId, Op, Operands, PathId, Value};
 pub use intern::Symbol;
 pub use layout::DataLayout;

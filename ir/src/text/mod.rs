@@ -6,4 +6,5 @@ mod parse;
 mod print;
 
 pub use parse::parse;
+pub(crate) use parse::parse_printed;
 pub use print::{CallComment, print, print_with};

@@ -1,7 +1,9 @@
 //! The blocks of a function, and where its values may be used.
 
 use super::{Check, Verifier, require};
-use crate::{BlockId, Body, Cfg, Dominators, GlobalId, Inst, InstId, Op, Result, Table, TypeId, Value};
+use crate::{
+    BlockId, Body, Cfg, Dominators, Flags, GlobalId, Inst, InstId, Op, Result, Table, TypeId, Value,
+};
 
 /// A body with what is known of its flow.
 struct Flow<'a> {
@@ -51,6 +53,9 @@ impl Verifier<'_> {
             inst.ty != TypeId::VOID || inst.name.is_none(),
             "an instruction without a result has no name"
         );
+        if self.is_plain_arithmetic(body, inst) {
+            return Ok(());
+        }
         self.ty(inst.ty)?;
         types.clear();
         for &operand in &inst.operands {
@@ -58,11 +63,11 @@ impl Verifier<'_> {
             types.push(body.type_of(self.module, operand));
         }
         if let Some(signature) = inst.callee().and_then(|callee| self.module.signature(callee)) {
-            // Any value can stand for metadata.
-            for (ty, _) in
-                types.iter_mut().zip(&signature.params).filter(|(_, param)| **param == TypeId::METADATA)
-            {
-                *ty = if *ty == TypeId::LABEL { *ty } else { TypeId::METADATA };
+            // A result or parameter can stand for metadata.
+            for ((ty, &param), operand) in types.iter_mut().zip(&signature.params).zip(&inst.operands) {
+                if param == TypeId::METADATA && matches!(operand, Value::Inst(_) | Value::Param(_)) {
+                    *ty = param;
+                }
             }
         }
         self.operation(inst.op, inst.flags, inst.ty, &inst.operands, types)?;
@@ -75,6 +80,23 @@ impl Verifier<'_> {
         }
         inst.location.map_or(Ok(()), |location| self.location(location))?;
         self.attachments(&inst.attachments)
+    }
+
+    /// Most of a shader is `float` arithmetic on values already checked, which needs few questions.
+    #[inline]
+    fn is_plain_arithmetic(&self, body: &Body, inst: &Inst) -> bool {
+        let is_float = |value| match value {
+            Value::Inst(id) => {
+                id.index() < body.inst_count() && body.block_of(id).is_some() && body[id].ty == TypeId::FLOAT
+            }
+            Value::Const(id) => self.constant_depths[id] != 0 && self.module[id].ty == TypeId::FLOAT,
+            _ => false,
+        };
+        matches!((inst.op, &inst.operands[..]), (Op::Binary(op), &[left, right]) if op.is_float() && is_float(left) && is_float(right))
+            && inst.ty == TypeId::FLOAT
+            && Flags::FAST.contains(inst.flags)
+            && inst.location.is_none()
+            && inst.attachments.is_empty()
     }
 
     #[inline]
@@ -104,18 +126,20 @@ fn distinct_cases(switch: &Inst) -> Check {
 impl Flow<'_> {
     fn instruction(&mut self, block: BlockId, id: InstId) -> Check {
         let (body, inst) = (self.body, &self.body[id]);
-        if inst.op == Op::Phi {
+        if matches!(inst.op, Op::Phi) {
             self.phi(block, id)?;
         } else if self.cfg.is_reachable(block) {
             // A value that debug info mentions need not be there yet; such calls return nothing.
-            let is_debug = inst.operands.iter().any(|operand| operand.as_metadata().is_some());
+            let is_debug = || {
+                inst.ty == TypeId::VOID && inst.operands.iter().any(|operand| operand.as_metadata().is_some())
+            };
             for used in inst.operands.iter().filter_map(|operand| operand.as_inst()) {
                 let is_there = if body.block_of(used) == Some(block) {
                     self.passed[used]
                 } else {
                     self.reaches(used, block)
                 };
-                require!(is_there || is_debug && inst.ty == TypeId::VOID, "{}", self.too_early(used));
+                require!(is_there || is_debug(), "{}", self.too_early(used));
             }
         }
         require!(inst.successors().all(|next| next != body.entry()), "nothing may branch to the entry block");
@@ -139,7 +163,7 @@ impl Flow<'_> {
     fn phi(&self, block: BlockId, id: InstId) -> Check {
         let body = self.body;
         require!(
-            body.previous(id).is_none_or(|it| body[it].op == Op::Phi),
+            body.previous(id).is_none_or(|it| matches!(body[it].op, Op::Phi)),
             "phis must come first in their block"
         );
         let mut incoming: smallvec::SmallVec<[_; 4]> =

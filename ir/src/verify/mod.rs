@@ -199,11 +199,17 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds_value(&self, ty: TypeId) -> Check {
-        let holds = !matches!(self.module[ty], Type::Void | Type::Label | Type::Metadata | Type::Function(_));
-        require!(holds, "no value has the type `{}`", self.module.type_text(ty));
-        Ok(())
+        match self.module[ty] {
+            Type::Void | Type::Label | Type::Metadata | Type::Function(_) => Err(self.holds_nothing(ty)),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn holds_nothing(&self, ty: TypeId) -> String {
+        format!("no value has the type `{}`", self.module.type_text(ty))
     }
 
     /// Checks that `pointer` is the type of an address at which a `ty` lies.

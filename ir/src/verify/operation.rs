@@ -1,7 +1,7 @@
 //! The operands and result that each operation needs.
 
 use super::{Check, Verifier, require};
-use crate::{Access, Call, CastOp, ConstantKind, Flags, Op, Type, TypeId, Value};
+use crate::{Access, AttrSetId, Call, CastOp, ConstantKind, Flags, Op, Type, TypeId, Value};
 
 const LABEL: TypeId = TypeId::LABEL;
 
@@ -15,9 +15,8 @@ impl Verifier<'_> {
         operands: &[Value],
         types: &[TypeId],
     ) -> Check {
-        let word = op.keyword();
         if !op.dxil_flags().contains(flags) {
-            self.modern(format_args!("these flags on `{word}`"))?;
+            self.modern(format_args!("these flags on `{}`", op.keyword()))?;
         }
         if let Op::Alloca { ty, .. } | Op::Gep(ty) = op {
             self.ty(ty)?;
@@ -27,7 +26,7 @@ impl Verifier<'_> {
             types.iter().try_for_each(|&ty| self.holds_value(ty))?;
         }
         if matches!(op, Op::FNeg | Op::Freeze) {
-            self.modern(format_args!("`{word}`"))?;
+            self.modern(format_args!("`{}`", op.keyword()))?;
         }
         let fits = match op {
             Op::Call(call) => return self.call(call, ty, types),
@@ -45,7 +44,8 @@ impl Verifier<'_> {
         }
         let types: Vec<_> = types.iter().take(8).map(|&ty| self.module.type_text(ty)).collect();
         Err(format!(
-            "`{word}` cannot take these operands ({}) and give `{}`",
+            "`{}` cannot take these operands ({}) and give `{}`",
+            op.keyword(),
             types.join(", "),
             self.module.type_text(ty)
         ))
@@ -218,6 +218,11 @@ impl Verifier<'_> {
             given == taken || signature.variadic && given > taken,
             "`@{}` takes {taken} arguments, not {given}",
             name()
+        );
+        let mut described = module[call.attrs].params.iter().zip(&signature.params);
+        require!(
+            described.all(|(&set, &ty)| ty != TypeId::METADATA || set == AttrSetId::EMPTY),
+            "metadata has no attributes"
         );
         if let Some(index) = signature.params.iter().zip(types).position(|(param, arg)| param != arg) {
             self.same_type(

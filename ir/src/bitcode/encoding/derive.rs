@@ -3,30 +3,26 @@
 use super::respell::Respelling;
 use super::{ConstantLayout, Encoding, Order, Scope};
 use crate::Module;
-use crate::bitcode::read::Layout;
+use crate::bitcode::read::{Layout, decode};
 use crate::bitcode::write::{Plan, emit, width_for};
 use crate::bitcode::write_with;
 
 impl Encoding {
-    /// The hints under which `copy` is written as `bytes`, if there are any. `original` and
-    /// `layout` are what reading the bytes gave; `copy` is that module again, from its text.
-    pub(in crate::bitcode) fn derive(
-        bytes: &[u8],
-        original: &Module,
-        layout: &Layout,
-        copy: &Module,
-    ) -> Option<Self> {
-        let is_exact = |encoding: &Self| write_with(copy, encoding).is_ok_and(|written| written == bytes);
-        let mut plain = layout.encoding.clone();
+    /// The hints under which `module` is written as `bytes`, if there are any. `plain` has those
+    /// that reading the bytes showed, which for DXC's files are all that is needed.
+    pub(in crate::bitcode) fn derive(bytes: &[u8], mut plain: Self, module: &Module) -> Option<Self> {
+        let is_exact = |encoding: &Self| write_with(module, encoding).is_ok_and(|written| written == bytes);
         if plain.scopes().any(|scope| !scope.uses.is_empty()) {
             plain.constants = ConstantLayout::Unsorted;
         }
         if is_exact(&plain) {
             return Some(plain);
         }
+        // A layout speaks in the handles of the module that was read with it.
+        let (original, layout) = decode(bytes).ok()?;
         let attempt = |constants| {
-            let mut encoding = Self { constants, ..plain.clone() }.with_orders(original, layout);
-            encoding.respelling = Respelling::between(&emit(copy, &encoding).ok()?, bytes)?;
+            let mut encoding = Self { constants, ..plain.clone() }.with_orders(&original, &layout);
+            encoding.respelling = Respelling::between(&emit(module, &encoding).ok()?, bytes)?;
             Some(encoding).filter(is_exact)
         };
         let layouts = [ConstantLayout::Sorted, ConstantLayout::Unsorted, ConstantLayout::Global];

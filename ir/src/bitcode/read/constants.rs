@@ -86,7 +86,7 @@ impl Decoder<'_> {
     /// The operator with this code, for operands of type `ty`.
     #[inline]
     pub(super) fn binary_op(&self, code: u64, ty: TypeId) -> Step<Op> {
-        let is_float = self.module[self.module.scalar_type(ty)].is_float();
+        let is_float = ty == TypeId::FLOAT || self.module[self.module.scalar_type(ty)].is_float();
         let op = if is_float { BinaryOp::from_float_code(code) } else { BinaryOp::from_code(code) };
         op.map(Op::Binary).ok_or("an operator does not exist for the type of its operands")
     }

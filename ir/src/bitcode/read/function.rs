@@ -9,8 +9,11 @@ use crate::bitcode::scalars::FAST_MATH;
 use crate::bitstream::Record;
 use crate::{Body, ConstId, GlobalId, InstId, MdId, TypeId, Value};
 
-/// The fewest bits that a record takes, which bounds how many blocks the rest of a file can end.
+/// The fewest bits that a record takes, which bounds how many blocks a function can have.
 const MIN_RECORD_BITS: u64 = 2;
+
+/// A little less than an instruction takes on average, to make room by.
+const USUAL_RECORD_BITS: u64 = 40;
 
 /// A function that is being read.
 struct Reading {
@@ -49,6 +52,7 @@ impl Decoder<'_> {
             waiting: Vec::new(),
             fast_math: Vec::new(),
         };
+        reading.body.reserve((self.stream.remaining() / USUAL_RECORD_BITS) as usize);
         let mut record = Record::default();
         loop {
             match self.next(&mut record)? {

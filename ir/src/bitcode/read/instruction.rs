@@ -6,6 +6,7 @@ use super::fields::{Fields, OUT_OF_RANGE, entry};
 use super::{Decoder, Step, UNKNOWN_RECORD};
 use crate::bitcode::codes::instruction;
 use crate::bitcode::scalars::{SINGLE_THREAD, decode_alignment, decode_flags, decode_signed};
+use crate::model::pair;
 use crate::{
     Access, Atomic, AtomicOp, Body, Call, CastOp, Flags, Inst, Op, Operands, Ordering, Predicate, TailCall,
     Type, TypeId, Value,
@@ -22,7 +23,7 @@ pub(super) struct Code<'r, 'a, 'f> {
     pub fields: &'r mut Fields<'f>,
 }
 
-#[inline]
+#[inline(always)]
 fn inst(op: Op, ty: TypeId, operands: Operands) -> Inst {
     Inst { operands, ..Inst::new(op, ty, []) }
 }
@@ -33,7 +34,7 @@ fn flag_if(is_set: bool, flag: Flags) -> Flags {
 
 impl Code<'_, '_, '_> {
     /// The value with this id. One that is yet to come is a parameter past the last, by its id.
-    #[inline]
+    #[inline(always)]
     fn by_id(&mut self, id: u32, ty: TypeId) -> Value {
         self.decoder.values.get(id as usize).copied().unwrap_or_else(|| {
             self.promised.push((id, ty));
@@ -41,20 +42,20 @@ impl Code<'_, '_, '_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn relative_id(&mut self) -> Step<u32> {
         Ok((self.decoder.values.len() as u32).wrapping_sub(self.fields.take()? as u32))
     }
 
     /// A value whose type follows from the instruction.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, ty: TypeId) -> Step<Value> {
         let id = self.relative_id()?;
         Ok(self.by_id(id, ty))
     }
 
     /// A value whose type is stated if the value is yet to come.
-    #[inline]
+    #[inline(always)]
     fn typed(&mut self) -> Step<(Value, TypeId)> {
         let id = self.relative_id()?;
         let ty = match self.decoder.values.get(id as usize) {
@@ -76,7 +77,7 @@ impl Code<'_, '_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self) -> Step<TypeId> {
         self.decoder.storable_type(self.fields)
     }
@@ -91,7 +92,7 @@ impl Code<'_, '_, '_> {
         self.decoder.module[pointer].pointee().ok_or(WRONG_TYPE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(mut self, code: u32) -> Step<Inst> {
         use instruction::*;
         match code {
@@ -114,7 +115,7 @@ impl Code<'_, '_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, code: u32) -> Step<Inst> {
         let (left, ty) = self.typed()?;
         let right = self.value(ty)?;
@@ -130,7 +131,7 @@ impl Code<'_, '_, '_> {
         if flags == Flags::FAST {
             self.fast_math.push(bits as u8);
         }
-        Ok(Inst { flags, ..inst(op, ty, smallvec![left, right]) })
+        Ok(Inst { flags, ..inst(op, ty, pair(left, right)) })
     }
 
     fn call(&mut self) -> Step<Inst> {

@@ -21,7 +21,7 @@ pub const STRING: &[u32] = &[9];
 pub const C_STRING: &[u32] = &[11, 10];
 
 pub const LOAD: &[u32] = &[4];
-pub const BINARY: &[u32] = &[5, 6];
+pub const BINARY: &[u32] = &[6, 5];
 pub const CAST: &[u32] = &[7];
 pub const RETURN: &[u32] = &[8, 9];
 pub const UNREACHABLE: &[u32] = &[10];

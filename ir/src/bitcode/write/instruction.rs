@@ -8,7 +8,7 @@ use crate::bitcode::scalars::{FAST_MATH, SINGLE_THREAD, encode_alignment, encode
 use crate::{Access, Atomic, Call, Flags, Inst, Op, Result, TypeId, Value};
 
 impl Emitter<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_id(&self, locals: &Locals, value: Value) -> Result<u32> {
         self.present(match value {
             Value::Inst(inst) => locals.inst_ids[inst],
@@ -19,21 +19,21 @@ impl Emitter<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn absolute(&mut self, locals: &Locals, value: Value) -> Result<()> {
         self.push(self.value_id(locals, value)?);
         Ok(())
     }
 
     /// Adds how far back a value is. A later one wraps round, in 32 bits.
-    #[inline]
+    #[inline(always)]
     fn relative(&mut self, locals: &Locals, value: Value) -> Result<()> {
         self.push(locals.next.wrapping_sub(self.value_id(locals, value)?));
         Ok(())
     }
 
     /// Adds a value, and its type if the reader has not met it yet. Returns whether it has.
-    #[inline]
+    #[inline(always)]
     fn typed(&mut self, locals: &Locals, value: Value) -> Result<bool> {
         let id = self.value_id(locals, value)?;
         self.push(locals.next.wrapping_sub(id));
@@ -43,7 +43,7 @@ impl Emitter<'_> {
         Ok(id < locals.next)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, locals: &Locals, inst: &Inst) -> Result<()> {
         // DXC abbreviates these records only when their first operand needs no type.
         let when = |known: bool, abbreviations| if known { abbreviations } else { NONE };
@@ -96,7 +96,7 @@ impl Emitter<'_> {
         values.iter().try_for_each(|&value| self.typed(locals, value).map(drop))
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(
         &mut self,
         locals: &Locals,

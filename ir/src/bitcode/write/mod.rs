@@ -120,7 +120,7 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, field: impl Into<u64>) {
         self.fields.push(field.into());
     }
@@ -153,7 +153,7 @@ impl Emitter<'_> {
         self.record(code, abbreviations);
     }
 
-    #[inline]
+    #[inline(always)]
     fn present(&self, id: u32) -> Result<u32> {
         match id {
             ABSENT => Err(self.error("something is used here that has been removed from the module")),

@@ -163,14 +163,14 @@ impl<'m> Plan<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_instruction(&mut self, inst: &Inst) {
         for &operand in &inst.operands {
             match operand {
                 Value::Const(constant) => self.visit_types_in(constant),
                 Value::Metadata(metadata) => self.visit_metadata(metadata),
                 // LLVM keeps a phi's blocks apart from its operands.
-                Value::Block(_) if inst.op != Op::Phi => self.visit_type(TypeId::LABEL),
+                Value::Block(_) if !matches!(inst.op, Op::Phi) => self.visit_type(TypeId::LABEL),
                 Value::Block(_) | Value::Param(_) | Value::Inst(_) => {}
             }
         }
@@ -194,20 +194,21 @@ impl<'m> Plan<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_attributes(&mut self, list: AttrListId) {
         if list != AttrListId::EMPTY && !replace(self.seen_attributes.entry(list), true) {
             self.attributes.push(list);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_type(&mut self, root: TypeId) {
         if self.type_visits[root] == Visit::New {
             self.visit_new_type(root);
         }
     }
 
+    #[inline(never)]
     fn visit_new_type(&mut self, root: TypeId) {
         let mut stack = vec![(root, false)];
         while let Some((ty, is_complete)) = stack.pop() {
@@ -229,13 +230,14 @@ impl<'m> Plan<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_metadata(&mut self, root: MdId) {
         if !self.seen_metadata[root] {
             self.visit_new_metadata(root);
         }
     }
 
+    #[inline(never)]
     fn visit_new_metadata(&mut self, root: MdId) {
         let module = self.module;
         let mut stack: SmallVec<[_; 32]> = SmallVec::from_slice(&[(root, false)]);
@@ -252,13 +254,18 @@ impl<'m> Plan<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_types_in(&mut self, constant: ConstId) {
         if !replace(&mut self.typed_constants[constant], true) {
-            let constant = &self.module[constant];
-            self.visit_type(constant.ty);
-            constant.operands().iter().for_each(|&operand| self.visit_types_in(operand));
+            self.visit_new_types_in(constant);
         }
+    }
+
+    #[inline(never)]
+    fn visit_new_types_in(&mut self, constant: ConstId) {
+        let constant = &self.module[constant];
+        self.visit_type(constant.ty);
+        constant.operands().iter().for_each(|&operand| self.visit_types_in(operand));
     }
 
     fn visit_constants_in(&mut self, body: &Body) {
@@ -268,7 +275,7 @@ impl<'m> Plan<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_constant(&mut self, id: ConstId) {
         self.counts[id] = self.counts[id].saturating_add(1);
         if self.counts[id] == 1 {
@@ -276,6 +283,7 @@ impl<'m> Plan<'m> {
         }
     }
 
+    #[inline(never)]
     fn visit_new_constant(&mut self, id: ConstId) {
         let constant = &self.module[id];
         if matches!(constant.kind, ConstantKind::Global(_)) {

@@ -51,6 +51,10 @@ impl Parser<'_> {
     /// A decimal is rounded to its type; bits must be exact.
     fn float(&mut self, ty: TypeId) -> Result<ConstId> {
         let word = self.scanner.float_word();
+        if let Some(&known) = self.floats.get(&(ty, word)) {
+            self.scanner.advance(word.len());
+            return Ok(known);
+        }
         let hex = |digits| u64::from_str_radix(digits, 16).ok();
         let bits = match (word.strip_prefix("0x"), ty) {
             (Some(digits), TypeId::HALF) => match digits.strip_prefix('H') {
@@ -75,7 +79,9 @@ impl Parser<'_> {
             return Err(self.scanner.expected(&wanted));
         };
         self.scanner.advance(word.len());
-        Ok(self.module.constant(ty, ConstantKind::Float(bits)))
+        let constant = self.module.constant(ty, ConstantKind::Float(bits));
+        self.floats.insert((ty, word), constant);
+        Ok(constant)
     }
 
     fn aggregate(&mut self, ty: TypeId) -> Result<ConstId> {

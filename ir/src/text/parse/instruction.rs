@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Parser;
+use crate::model::pair;
 use crate::{
     Access, Atomic, AtomicOp, AttrList, AttrListId, AttrSetId, BinaryOp, Call, CastOp, Flags, Inst, Op,
     Operands, Ordering, Predicate, Result, TailCall, Type, TypeId, Value,
@@ -37,6 +38,12 @@ impl Parser<'_> {
     /// The words that start an operation which a constant can be too. A `getelementptr` is left
     /// without its type.
     pub(super) fn operator(&mut self) -> Result<Option<(Op, Flags)>> {
+        for op in [BinaryOp::FMul, BinaryOp::FAdd, BinaryOp::FSub, BinaryOp::FDiv] {
+            // These are most of a shader, and comparing with them is quicker than finding a word's end.
+            if self.scanner.eat_word(op.keyword()) {
+                return Ok(Some((Op::Binary(op), self.flags())));
+            }
+        }
         let read = |word| match word {
             "call" => None,
             "icmp" => Some(Op::Cmp(Predicate::Eq)),
@@ -67,8 +74,10 @@ impl Parser<'_> {
 
     #[inline]
     fn flags(&mut self) -> Flags {
-        let mut flags = Flags::NONE;
-        while let Some(flag) = self.scanner.keyword(Flags::from_keyword) {
+        let mut flags = if self.scanner.eat_word("fast") { Flags::FAST } else { Flags::NONE };
+        while !self.scanner.at_word("float")
+            && let Some(flag) = self.scanner.keyword(Flags::from_keyword)
+        {
             flags |= flag;
         }
         flags
@@ -100,9 +109,11 @@ impl Parser<'_> {
         match &mut inst.op {
             Op::Binary(_) | Op::Cmp(_) => {
                 let ty = self.ty()?;
-                operands.push(self.value(ty)?);
+                let left = self.value(ty)?;
                 self.scanner.expect(b',')?;
-                operands.push(self.value(ty)?);
+                *operands = pair(left, self.value(ty)?);
+                inst.ty = if let Op::Cmp(_) = inst.op { self.module.shaped_like(ty, TypeId::I1) } else { ty };
+                return Ok(());
             }
             Op::Gep(source) => {
                 *source = self.ty()?;

@@ -3,13 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::{Name, Parser};
-use crate::{BlockId, Body, Inst, Op, Param, Position, Result, TypeId, Value};
+use crate::{BlockId, Body, Inst, InstId, Op, Param, Position, Result, TypeId, Value};
 
 /// How DXC shows the number of a block without a name.
 const LABEL_COMMENT: &str = "; <label>:";
 
 /// How far past the values so far a number may lie and still be found by index.
 const DENSE_SLACK: usize = 1 << 12;
+
+/// How many places the table of numbers gains at a time.
+const DENSE_STEP: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Local {
@@ -38,12 +41,17 @@ pub(super) struct Locals {
 }
 
 impl Locals {
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, name: Name) -> &mut Option<Local> {
         match name {
-            Name::Number(number) if (number as usize) < self.dense.len() || self.grow_to(number as usize) => {
-                &mut self.dense[number as usize]
-            }
+            Name::Number(number) if (number as usize) < self.dense.len() => &mut self.dense[number as usize],
+            _ => self.distant_slot(name),
+        }
+    }
+
+    fn distant_slot(&mut self, name: Name) -> &mut Option<Local> {
+        match name {
+            Name::Number(number) if self.grow_to(number as usize) => &mut self.dense[number as usize],
             _ => self.sparse.entry(name).or_default(),
         }
     }
@@ -51,6 +59,9 @@ impl Locals {
     /// Makes `number` dense, unless it is out of proportion.
     fn grow_to(&mut self, number: usize) -> bool {
         let is_near = number < self.body.inst_count() + self.body.block_count() + DENSE_SLACK;
+        if is_near && self.sparse.is_empty() {
+            self.dense.resize(number + DENSE_STEP, None);
+        }
         while is_near && self.dense.len() <= number {
             let moved = self.sparse.remove(&Name::Number(self.dense.len() as u32));
             self.dense.push(moved.flatten());
@@ -66,6 +77,13 @@ impl Locals {
         }
     }
 
+    /// The value for a name that is used at `offset` before it is defined.
+    fn promise(&mut self, name: Name, ty: TypeId, offset: usize) -> Value {
+        let value = self.create(ty);
+        *self.slot(name) = Some(Local { value, ty, state: State::Awaited(offset as u32) });
+        value
+    }
+
     fn first_undefined(&self) -> Option<usize> {
         let awaited_at = |local: &Local| match local.state {
             State::Awaited(offset) => Some(offset as usize),
@@ -77,7 +95,7 @@ impl Locals {
 
 impl Parser<'_> {
     /// A value of type `ty`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, ty: TypeId) -> Result<Value> {
         if self.scanner.peek() != b'%' {
             return self.constant(ty).map(Value::Const);
@@ -87,11 +105,7 @@ impl Parser<'_> {
         match *self.locals.slot(name) {
             Some(local) if local.ty == ty => Ok(local.value),
             Some(local) => Err(self.wrong_type(start, local.ty, ty)),
-            None => {
-                let value = self.locals.create(ty);
-                *self.locals.slot(name) = Some(Local { value, ty, state: State::Awaited(start as u32) });
-                Ok(value)
-            }
+            None => Ok(self.locals.promise(name, ty, start)),
         }
     }
 
@@ -135,6 +149,9 @@ impl Parser<'_> {
     /// `{ ... }`
     pub(super) fn body(&mut self) -> Result<Body> {
         self.scanner.expect(b'{')?;
+        let lines = self.scanner.lines_in_body();
+        self.locals.body.reserve(lines);
+        self.locals.dense.reserve(lines + DENSE_STEP);
         let mut order = Vec::new();
         while order.is_empty() || !self.scanner.eat(b'}') {
             let block = self.label()?;
@@ -204,10 +221,15 @@ impl Parser<'_> {
             }
             return Ok(());
         }
-        let value = self.define(start, name, inst.ty, |locals| locals.create(inst.ty))?;
-        let id = value.as_inst().ok_or_else(|| self.defined_twice(start))?;
-        self.locals.body[id] = inst;
-        self.locals.body.move_to(id, Position::End(block));
+        let next = InstId::new(self.locals.body.inst_count());
+        match self.define(start, name, inst.ty, |_| next.into())? {
+            Value::Inst(id) if id == next => _ = self.locals.body.push(block, inst),
+            Value::Inst(promised) => {
+                self.locals.body[promised] = inst;
+                self.locals.body.move_to(promised, Position::End(block));
+            }
+            _ => return Err(self.defined_twice(start)),
+        }
         Ok(())
     }
 }

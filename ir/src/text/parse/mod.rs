@@ -19,7 +19,8 @@ use self::locals::Locals;
 use self::scanner::Scanner;
 use crate::limits::{MAX_NESTING, MAX_TEXT_BYTES};
 use crate::{
-    Attribute, ComdatKind, Dialect, Error, GlobalId, MdId, Module, Place, Result, Symbol, TypeId, verify,
+    Attribute, ComdatKind, ConstId, Dialect, Error, GlobalId, MdId, Module, Place, Result, Symbol, TypeId,
+    verify,
 };
 
 /// Reads and [verifies](verify) a module.
@@ -44,6 +45,12 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Module> {
         }
         Err(error) => Err(error),
     }
+}
+
+/// Reads what the printer made of a verified DXIL module, which needs no second check.
+pub(crate) fn parse_printed(text: &str) -> Result<Module> {
+    let mut parser = Parser::new(text, Dialect::Dxil, true);
+    parser.read().map(|()| parser.module)
 }
 
 /// What follows a sigil.
@@ -110,6 +117,8 @@ struct Parser<'a> {
     groups: FxHashMap<Symbol, Vec<Attribute>>,
     comdats: FxHashMap<Symbol, ComdatKind>,
     locals: Locals,
+    /// The floats read so far. A shader repeats a few of them many times.
+    floats: FxHashMap<(TypeId, &'a str), ConstId>,
     reads_label_comments: bool,
     label_comments_differ: bool,
 }
@@ -129,16 +138,21 @@ impl<'a> Parser<'a> {
             groups: FxHashMap::default(),
             comdats: FxHashMap::default(),
             locals: Locals::default(),
+            floats: FxHashMap::default(),
             reads_label_comments,
             label_comments_differ: false,
         }
     }
 
-    fn run(&mut self) -> Result<()> {
+    fn read(&mut self) -> Result<()> {
         while !self.scanner.is_done() {
             self.top_level()?;
         }
-        self.link()?;
+        self.link()
+    }
+
+    fn run(&mut self) -> Result<()> {
+        self.read()?;
         verify(&self.module).map_err(|error| self.scanner.refine(error))
     }
 
@@ -180,16 +194,23 @@ impl<'a> Parser<'a> {
     }
 
     /// A sigil and the name after it.
-    #[inline]
+    #[inline(always)]
     fn name(&mut self) -> Result<Name> {
         self.scanner.skip_sigil();
         self.bare_name()
     }
 
-    #[inline]
+    #[inline(always)]
     fn bare_name(&mut self) -> Result<Name> {
+        if self.scanner.peek().is_ascii_digit() {
+            self.scanner.number().map(Name::Number)
+        } else {
+            self.word_name()
+        }
+    }
+
+    fn word_name(&mut self) -> Result<Name> {
         match self.scanner.peek() {
-            b'0'..=b'9' => self.scanner.number().map(Name::Number),
             b'"' if self.scanner.byte(1) != b'"' => self.string().map(Name::Word),
             _ => {
                 let word = self

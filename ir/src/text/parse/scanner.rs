@@ -17,6 +17,8 @@ const IN_WORD: [bool; 256] = {
 /// How much of an unexpected token a message quotes, in characters.
 const QUOTED_CHARACTERS: usize = 40;
 
+const SHORTEST_STATEMENT: &str = "ret void";
+
 pub(super) struct Scanner<'a> {
     text: &'a str,
     /// The offset of the next token.
@@ -25,11 +27,19 @@ pub(super) struct Scanner<'a> {
     pub(super) line: u32,
     /// The end of the last token.
     previous_end: usize,
+    /// How far [`Self::lines_in_body`] has looked.
+    counted_to: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let mut scanner = Self { text: text.trim_start_matches('\u{FEFF}'), at: 0, line: 1, previous_end: 0 };
+        let mut scanner = Self {
+            text: text.trim_start_matches('\u{FEFF}'),
+            at: 0,
+            line: 1,
+            previous_end: 0,
+            counted_to: 0,
+        };
         scanner.advance(0);
         scanner
     }
@@ -66,6 +76,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_spaces(&mut self) {
+        if let [b'\n', b' ', b' ', b'%', ..] = self.rest() {
+            (self.at, self.line) = (self.at + 3, self.line + 1);
+            return;
+        }
         loop {
             match self.peek() {
                 b' ' | b'\t' | b'\r' => self.at += 1,
@@ -133,8 +147,13 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn at_word(&self, word: &str) -> bool {
+        self.rest().starts_with(word.as_bytes()) && !IN_WORD[usize::from(self.byte(word.len()))]
+    }
+
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.rest().starts_with(word.as_bytes()) && !IN_WORD[usize::from(self.byte(word.len()))];
+        let found = self.at_word(word);
         if found {
             self.advance(word.len());
         }
@@ -156,35 +175,59 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    /// Passes a word of up to 19 digits, if that comes next.
+    /// Passes a word of up to 7 digits, if that comes next, reading them all at once.
     #[inline(always)]
-    pub(super) fn digits(&mut self) -> Option<u64> {
-        let (mut value, mut len) = (0u64, 0);
-        while let digit @ b'0'..=b'9' = self.byte(len) {
-            value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-            len += 1;
+    fn few_digits(&mut self) -> Option<u32> {
+        const EACH: u64 = u64::from_le_bytes([1; 8]);
+        let bytes = self.text.as_bytes().get(self.at..)?.first_chunk()?;
+        let values = u64::from_le_bytes(*bytes) ^ (u64::from(b'0') * EACH);
+        // The high half of a byte is set here if its value is over 9.
+        let len = ((values | values.wrapping_add(6 * EACH)) & (0xF0 * EACH)).trailing_zeros() as usize / 8;
+        if len == 0 || IN_WORD[usize::from(*bytes.get(len)?)] {
+            return None;
         }
-        ((1..20).contains(&len) && !IN_WORD[usize::from(self.byte(len))]).then(|| {
-            self.advance(len);
-            value
-        })
+        self.advance(len);
+        let digits = values << (64 - 8 * len);
+        let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        Some((fours.wrapping_mul(10_000) + (fours >> 32)) as u32)
     }
 
     /// A whole number that fits `T`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number<T: TryFrom<i128>>(&mut self) -> Result<T> {
         let start = self.at;
-        let value = match self.digits() {
+        let value = match self.few_digits() {
             Some(value) => value.into(),
-            None => self.expect_keyword("a whole number", |word| word.parse().ok())?,
+            None => self.long_number()?,
         };
-        T::try_from(value).map_err(|_| self.error_at(start, format!("{value} is out of range here")))
+        T::try_from(value).map_err(|_| self.out_of_range(start, value))
+    }
+
+    fn long_number(&mut self) -> Result<i128> {
+        self.expect_keyword("a whole number", |word| word.parse().ok())
+    }
+
+    #[cold]
+    fn out_of_range(&self, offset: usize, value: i128) -> Error {
+        self.error_at(offset, format!("{value} is out of range here"))
     }
 
     /// The next token as a decimal or hexadecimal float, whose exponent may hold a `+`.
     pub(super) fn float_word(&self) -> &'a str {
         let len = self.rest().iter().take_while(|&&byte| IN_WORD[usize::from(byte)] || byte == b'+').count();
         self.text.get(self.at..self.at + len).unwrap_or_default()
+    }
+
+    /// About how many lines come before the `}` that ends a function. No text is counted twice.
+    pub(super) fn lines_in_body(&mut self) -> usize {
+        if self.at < self.counted_to {
+            return 0;
+        }
+        let rest = self.rest();
+        let body = &rest[..memchr::memmem::find(rest, b"\n}").unwrap_or(rest.len())];
+        self.counted_to = self.at + body.len();
+        (memchr::memchr_iter(b'\n', body).count() + 1).min(body.len() / SHORTEST_STATEMENT.len())
     }
 
     /// Whether a label, `name:`, comes next.

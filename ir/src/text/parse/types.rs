@@ -38,14 +38,18 @@ impl Parser<'_> {
         Ok(StructType { name, fields, packed, opaque: false })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<TypeId> {
         let ty = match self.scanner.peek() {
             b'f' if self.scanner.eat_word("float") => TypeId::FLOAT,
             b'i' if self.scanner.eat_word("i32") => TypeId::I32,
-            _ => self.nested(Self::plain_type)?,
+            _ => self.other_type()?,
         };
         if matches!(self.scanner.peek(), b'*' | b'(' | b'a') { self.type_suffixes(ty) } else { Ok(ty) }
+    }
+
+    fn other_type(&mut self) -> Result<TypeId> {
+        self.nested(Self::plain_type)
     }
 
     fn plain_type(&mut self) -> Result<TypeId> {

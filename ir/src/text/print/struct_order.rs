@@ -77,11 +77,14 @@ impl Search<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self, root: TypeId) {
-        if !first_visit(&mut self.seen_types[root]) {
-            return;
+        if first_visit(&mut self.seen_types[root]) {
+            self.new_type(root);
         }
+    }
+
+    fn new_type(&mut self, root: TypeId) {
         let mut stack = vec![root];
         while let Some(id) = stack.pop() {
             let ty = &self.module[id];

@@ -11,13 +11,17 @@ use crate::{
 };
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, ty: TypeId) {
         match ty {
             TypeId::I32 => self.put("i32"),
             TypeId::FLOAT => self.put("float"),
-            _ => self.once(|printer| printer.type_spans.entry(ty), |printer| printer.spell_type(ty)),
+            _ => self.other_type(ty),
         }
+    }
+
+    fn other_type(&mut self, ty: TypeId) {
+        self.once(|printer| printer.type_spans.entry(ty), |printer| printer.spell_type(ty));
     }
 
     fn spell_type(&mut self, id: TypeId) {
@@ -203,6 +207,10 @@ impl Printer<'_> {
         self.put(op.keyword());
         if matches!(op, Op::Load(access) | Op::Store(access) if access.atomic.is_some()) {
             self.put(" atomic");
+        }
+        if flags == Flags::FAST {
+            self.put(" fast");
+            flags = Flags::NONE;
         }
         for &(flag, word) in Flags::KEYWORDS {
             if flags.is_empty() {
