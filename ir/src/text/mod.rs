@@ -8,3 +8,6 @@ mod print;
 pub use parse::parse;
 pub(crate) use parse::parse_printed;
 pub use print::{CallComment, print, print_with};
+
+#[cfg(test)]
+mod tests;

@@ -14,6 +14,8 @@ mod scalarize;
 mod simplify;
 mod slots;
 mod ssa;
+#[cfg(test)]
+mod tests;
 mod widen;
 
 pub use blocks::{merge_blocks, remove_unreachable};
