@@ -10,4 +10,8 @@ pub const MAX_SPLIT_MEMBERS: u64 = 1 << 14;
 pub const MAX_PASS_ROUNDS: usize = 32;
 
 /// How far up a chain of inserts an extract looks for its member.
-pub const MAX_INSERTS_PASSED: usize = 1024;
+pub const MAX_INSERTS_PASSED: usize = 128;
+
+/// The most entries of a cycle for which edges within an iteration are kept as they are. Keeping
+/// them costs a block for each entry in each inner cycle.
+pub const MAX_ENTRIES_KEPT: usize = 32;

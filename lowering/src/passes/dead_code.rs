@@ -32,7 +32,7 @@ pub fn remove_dead_code(module: &Module, body: &mut Body, may_go: impl Fn(&Modul
     insts.into_iter().filter(|&id| !is_live[id]).for_each(|id| body.remove(id));
 }
 
-fn has_effect(inst: &Inst) -> bool {
+pub(super) fn has_effect(inst: &Inst) -> bool {
     match inst.op {
         Op::Load(access) => access.atomic.is_some() || inst.flags.contains(Flags::VOLATILE),
         Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(..) | Op::Fence(_) | Op::Call(_) => true,

@@ -6,6 +6,7 @@ mod bits;
 mod blocks;
 mod dead_code;
 mod fold;
+mod idle_loops;
 mod inline;
 mod loops;
 mod promote;

@@ -9,6 +9,7 @@ use shaderbox_ir::{
 
 use super::bits::read_bits;
 use super::blocks::{in_flow_order, remove_unreachable};
+use super::idle_loops::remove_idle_loops;
 use super::simplify::simplify;
 use super::slots::{Slot, cut};
 use super::ssa::Ssa;
@@ -20,9 +21,8 @@ use crate::limits::MAX_PASS_ROUNDS;
 pub fn promote(module: &mut Module, body: &mut Body) {
     let layout = DataLayout::of(module);
     for _ in 0..MAX_PASS_ROUNDS {
-        if !body.all_insts().any(|inst| matches!(body[inst].op, Op::Alloca { .. }))
-            || !round(module, body, &layout)
-        {
+        let has_locals = body.all_insts().any(|inst| matches!(body[inst].op, Op::Alloca { .. }));
+        if !(has_locals && (round(module, body, &layout) || remove_idle_loops(module, body))) {
             break;
         }
         simplify(module, body);

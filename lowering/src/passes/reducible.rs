@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use shaderbox_ir::{BlockId, Body, Builder, Dominators, Module, Op, Position, Table, TypeId, Value};
 
 use super::blocks::remove_unreachable;
+use crate::limits::MAX_ENTRIES_KEPT;
 
 /// Makes the control flow reducible. Code that already is, is left as it is.
 pub fn make_reducible(module: &mut Module, body: &mut Body) {
@@ -123,8 +124,9 @@ impl Graph<'_> {
         let mut detours = Vec::new();
         for (index, &entry) in entries.iter().enumerate() {
             let all = std::mem::take(&mut self.nodes[entry].predecessors).into_iter();
-            let (mut kept, mut moved): (Vec<_>, Vec<_>) =
-                all.partition(|&from| index != 0 && self.nodes[from].region == inside);
+            let (mut kept, mut moved): (Vec<_>, Vec<_>) = all.partition(|&from| {
+                index != 0 && entries.len() <= MAX_ENTRIES_KEPT && self.nodes[from].region == inside
+            });
             kept.push(header);
             self.nodes[entry].predecessors = kept;
             moved.sort_unstable();

@@ -109,6 +109,31 @@ fn a_handle_in_a_struct_behind_a_stored_pointer_is_promoted() {
 }
 
 #[test]
+fn an_array_of_handles_is_promoted_despite_its_constructor_loop() {
+    let text = r#"
+        define target("h") @f(target("h") %handle) {
+        entry:
+          %array = alloca [2 x target("h")]
+          %end = getelementptr target("h"), ptr %array, i32 2
+          br label %loop
+        loop:
+          %element = phi ptr [ %array, %entry ], [ %next, %loop ]
+          store target("h") poison, ptr %element
+          %next = getelementptr target("h"), ptr %element, i32 1
+          %is_last = icmp eq ptr %next, %end
+          br i1 %is_last, label %done, label %loop
+        done:
+          store target("h") %handle, ptr %array
+          %result = load target("h"), ptr %array
+          ret target("h") %result
+        }"#;
+    check(promote, text, "entry:\nbr label %loop\nloop:\nbr label %done\ndone:\nret target(\"h\") %handle");
+    let filling = text.replace("poison", "%handle");
+    let kept = try_pass(&filling, |module, f| module.edit_body(f, promote).map_or(Ok(()), Ok)).unwrap();
+    assert!(kept.contains("%handle, ptr %element"), "{kept}");
+}
+
+#[test]
 fn a_local_can_be_read_as_another_type() {
     let text = "
         define i64 @f() {
