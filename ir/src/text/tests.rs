@@ -67,6 +67,7 @@ fn an_undeclared_intrinsic_is_declared_for_each_signature() {
     let text = function("  call void @llvm.use(i32 %a)\n  call void @llvm.use(float %x) #9\n  ret void");
     let text = reprint(&text, Dialect::Modern);
     assert!(text.ends_with("declare void @llvm.use(i32)\n\ndeclare void @llvm.use(float)\n"), "{text}");
+    assert_eq!(reprint(&text, Dialect::Modern), text);
 }
 
 #[test]

@@ -25,16 +25,25 @@ impl Parser<'_> {
     }
 
     /// `@name`, as a definition.
-    fn global_definition(&mut self) -> Result<GlobalId> {
+    fn global_definition(&mut self, is_declaration: bool) -> Result<GlobalId> {
         let start = self.scanner.at;
         if self.scanner.peek() != b'@' {
             return Err(self.scanner.expected("a name that starts with `@`"));
         }
         let name = self.name()?;
         let id = self.globals.define(name, || add_blank(&mut self.module, name));
-        let id = id.ok_or_else(|| self.defined_twice(start))?;
-        self.defined_globals.push(id);
-        Ok(id)
+        self.defined_globals.extend(id);
+        match id {
+            Some(id) => Ok(id),
+            // An intrinsic is printed once for each signature; its calls declare the others again.
+            None if self.is_modern()
+                && self.module.bytes(name.symbol()).starts_with(b"llvm.")
+                && is_declaration =>
+            {
+                Ok(add_blank(&mut self.module, name))
+            }
+            None => Err(self.defined_twice(start)),
+        }
     }
 
     /// The linkage and the words that follow it. Says whether the linkage marks a declaration.
@@ -50,7 +59,7 @@ impl Parser<'_> {
 
     pub(super) fn variable_or_alias(&mut self) -> Result<()> {
         let line = self.scanner.line;
-        let id = self.global_definition()?;
+        let id = self.global_definition(false)?;
         let mut global = Global { line, ..blank(self.module[id].name) };
         self.scanner.expect(b'=')?;
         let is_declaration = self.linkage(&mut global);
@@ -156,7 +165,7 @@ impl Parser<'_> {
         let convention = self.convention()?;
         let mut attrs = AttrList { result: self.value_attributes()?, ..AttrList::default() };
         let result = self.ty()?;
-        let id = self.global_definition()?;
+        let id = self.global_definition(!has_body)?;
         global.name = self.module[id].name;
         self.locals = Default::default();
         global.ty = self.function_type(result, |parser| {
