@@ -1,4 +1,177 @@
 //! Lowers LLVM IR to DXIL containers and SPIR-V modules.
+//!
+//! | layer | does |
+//! |---|---|
+//! | [`lower`] | reads the triple, runs the [`Pass`]es for it, and gives what [`Options`] asks for |
+//! | [`passes`] | inlining, promotion, folding and control flow, which know nothing of shaders |
+//! | [`hlsl`] | what clang's IR means as a shader, for both targets |
+//!
+//! ```
+//! use shaderbox_lowering::{Emit, Options, Output, lower};
+//!
+//! let text = r#"
+//!     target triple = "dxil-pc-shadermodel6.6-compute"
+//!     define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,8,1" {
+//!       ret void
+//!     }"#;
+//! let Output::Text(ir) = lower(text, &Options { emit: Emit::Ir, ..Options::default() })? else { panic!() };
+//! assert!(ir.contains("@main"));
+//! # Ok::<(), shaderbox_lowering::Error>(())
+//! ```
 
+mod error;
+pub mod hlsl;
 pub mod limits;
 pub mod passes;
+mod pipeline;
+mod target;
+
+use shaderbox_container::dxil::ResourceMap;
+use shaderbox_ir::{self as ir, Dialect, Module};
+
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::pipeline::{Context, Pass};
+pub use crate::target::Target;
+
+/// What to lower.
+#[derive(Debug)]
+pub enum Input<'a> {
+    /// IR text.
+    Text(&'a str),
+    /// A module.
+    Module(Box<Module>),
+}
+
+impl<'a> From<&'a str> for Input<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Module> for Input<'_> {
+    fn from(module: Module) -> Self {
+        Self::Module(Box::new(module))
+    }
+}
+
+/// What to give back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Emit {
+    /// The finished shader.
+    #[default]
+    Shader,
+    /// The IR, as text.
+    Ir,
+    /// The resource map, as text.
+    Resources,
+}
+
+/// How to lower.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// Takes the place of the module's `target triple`.
+    pub triple: Option<&'a str>,
+    /// What to give back.
+    pub emit: Emit,
+    /// The name of the last [`Pass`] to run. A shader needs them all.
+    pub stop_after: Option<&'a str>,
+}
+
+/// What [`lower`] gives.
+#[derive(Debug)]
+pub enum Output {
+    /// The IR or the resource map.
+    Text(String),
+}
+
+/// The passes that lead to DXIL, in order.
+pub fn dxil_passes() -> impl Iterator<Item = &'static Pass> {
+    hlsl::PASSES.iter()
+}
+
+/// The passes that lead to SPIR-V, in order.
+pub fn spirv_passes() -> impl Iterator<Item = &'static Pass> {
+    hlsl::PASSES.iter()
+}
+
+/// Lowers a module for its triple. The same input always gives the same output.
+pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Output> {
+    if options.emit == Emit::Shader && options.stop_after.is_some() {
+        return Err(Error::options(
+            "a shader needs every pass; to stop after one, ask for the IR or the resources",
+        ));
+    }
+    let mut module = match input.into() {
+        Input::Text(text) => ir::parse(text, Dialect::Modern)?,
+        Input::Module(module) => *module,
+    };
+    ir::verify(&module)?;
+    if module.bytes(module.triple) == b"dxil-ms-dx" {
+        return describe_compiled(module, options.emit);
+    }
+    let target = choose_target(&mut module, options.triple)?;
+    let passes = passes_until(target, options.stop_after)?;
+    let cx = Context::new(target, &module);
+    if options.emit == Emit::Resources && passes.len() == 1 {
+        // The map reads only today's spelling, but the input's calls are shown as they were.
+        let mut respelled = module.clone();
+        hlsl::respell(&cx, &mut respelled)?;
+        return Ok(Output::Text(ResourceMap::of(&respelled)?.print(&module)?));
+    }
+    passes.iter().try_for_each(|pass| pass.apply(&cx, &mut module))?;
+    match options.emit {
+        Emit::Shader => cx.allow_binary().and_then(|()| describe(module, Emit::Ir)),
+        emit => describe(module, emit),
+    }
+}
+
+fn choose_target(module: &mut Module, triple: Option<&str>) -> Result<Target> {
+    module.triple = triple.map(|triple| module.intern(triple)).or(module.triple);
+    if module.triple.is_none() {
+        let message = "the module has no `target triple`; add one, or give one like \
+                       dxil-pc-shadermodel6.6-compute or spirv-unknown-vulkan1.3-compute with --triple";
+        return Err(Error::invalid(0, message));
+    }
+    let target = Target::from_triple(&module.text(module.triple))?;
+    module.data_layout = module.data_layout.or_else(|| Some(module.intern(target.data_layout())));
+    (module.dialect, module.opaque_pointers) = (Dialect::Modern, true);
+    Ok(target)
+}
+
+fn passes_until(target: Target, last: Option<&str>) -> Result<Vec<&'static Pass>> {
+    let mut passes: Vec<_> = match target {
+        Target::Dxil(_) => dxil_passes().collect(),
+        Target::Spirv { .. } => spirv_passes().collect(),
+    };
+    if let Some(last) = last {
+        let Some(position) = passes.iter().position(|pass| pass.name == last) else {
+            let names: Vec<_> = passes.iter().map(|pass| pass.name).collect();
+            return Err(Error::options(format!(
+                "this target has no pass {last:?}; it has {}",
+                names.join(", ")
+            )));
+        };
+        passes.truncate(position + 1);
+    }
+    Ok(passes)
+}
+
+fn describe_compiled(module: Module, emit: Emit) -> Result<Output> {
+    if emit == Emit::Shader {
+        let message =
+            "this is DXIL already; to build a container from it, put it under `Program.IR` for yaml2dxc";
+        return Err(Error::unsupported(0, message));
+    }
+    describe(module, emit)
+}
+
+fn describe(mut module: Module, emit: Emit) -> Result<Output> {
+    module.edit_bodies(|module, body| {
+        body.make_names_unique(module);
+        Ok::<_, Error>(())
+    })?;
+    Ok(Output::Text(match emit {
+        Emit::Resources => ResourceMap::of(&module)?.print(&module)?,
+        _ => ir::print(&module)?,
+    }))
+}

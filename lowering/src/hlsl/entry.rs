@@ -1,0 +1,104 @@
+//! Entry points, as clang marks them.
+
+use rustc_hash::FxHashSet;
+use shaderbox_ir::{GlobalId, Inst, Module, TypeId};
+
+use super::Intrinsic;
+use crate::pipeline::Context;
+use crate::{Error, Result, passes};
+
+/// A compute entry point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EntryPoint {
+    /// Its function, which takes and returns nothing.
+    pub function: GlobalId,
+    /// The size of a thread group.
+    pub threads: [u32; 3],
+    /// The least, greatest and preferred size of a wave, if stated; 0 for each that is not.
+    pub wave_size: Option<[u32; 3]>,
+}
+
+fn attribute<'m>(module: &'m Module, function: GlobalId, key: &str) -> Option<&'m [u8]> {
+    module.string_attr(module[module[function].attrs()].function, key)
+}
+
+fn marked_functions(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module.bodies().map(|(id, _)| id).filter(|&id| attribute(module, id, "hlsl.shader").is_some())
+}
+
+/// The entry points. It is an error if there is none, or one of another stage.
+pub fn entry_points(module: &Module) -> Result<Vec<EntryPoint>> {
+    let entries =
+        marked_functions(module).map(|function| read(module, function)).collect::<Result<Vec<_>>>()?;
+    if entries.is_empty() {
+        let message = "there is no entry point; give one function the attributes \
+                       \"hlsl.shader\"=\"compute\" and \"hlsl.numthreads\"=\"X,Y,Z\"";
+        return Err(Error::invalid(module.bodies().next().map_or(0, |(id, _)| module[id].line), message));
+    }
+    Ok(entries)
+}
+
+fn read(module: &Module, function: GlobalId) -> Result<EntryPoint> {
+    let line = module[function].line;
+    let stage = attribute(module, function, "hlsl.shader").unwrap_or_default();
+    if stage != b"compute" {
+        let stage = stage.escape_ascii();
+        let message =
+            format!("this is a {stage} shader, and only compute shaders can be lowered; use DXC for it");
+        return Err(Error::unsupported(line, message));
+    }
+    if module.signature(function).is_none_or(|it| !it.params.is_empty() || it.result != TypeId::VOID) {
+        return Err(Error::invalid(
+            line,
+            "an entry point takes and returns nothing; read ids with intrinsics",
+        ));
+    }
+    let three_numbers =
+        |key: &str| {
+            let numbers = str::from_utf8(attribute(module, function, key)?).ok().and_then(|text| {
+                let numbers: Option<Vec<u32>> =
+                    text.split(',').map(|number| number.trim().parse().ok()).collect();
+                numbers?.try_into().ok()
+            });
+            Some(numbers.ok_or_else(|| {
+                Error::invalid(line, format!("\"{key}\" must be three numbers, like \"8,8,1\""))
+            }))
+        };
+    let threads: Option<[u32; 3]> = three_numbers("hlsl.numthreads").transpose()?;
+    let threads = threads.filter(|threads| !threads.contains(&0)).ok_or_else(|| {
+        Error::invalid(line, "a compute entry point needs \"hlsl.numthreads\"=\"X,Y,Z\", each at least 1")
+    })?;
+    Ok(EntryPoint { function, threads, wave_size: three_numbers("hlsl.wavesize").transpose()? })
+}
+
+/// Inlines all calls into the entry points and drops the other functions. A module without entry
+/// points keeps them all.
+pub(super) fn inline(cx: &Context, module: &mut Module) -> Result<()> {
+    let mut kept: Vec<_> = marked_functions(module).collect();
+    if kept.is_empty() {
+        kept.extend(module.bodies().map(|(id, _)| id));
+    }
+    kept.iter().try_for_each(|&function| passes::inline(module, function))?;
+
+    let is_kept: FxHashSet<_> = kept.iter().copied().collect();
+    let dropped = module.bodies().filter(|(id, _)| !is_kept.contains(id));
+    let insts = dropped.flat_map(|(_, body)| body.all_insts().map(|inst| &body[inst]));
+    let handles: Vec<Inst> = insts.filter(|inst| states_binding(cx, module, inst)).cloned().collect();
+    module.retain_globals(|module, id| module[id].body().is_none() || is_kept.contains(&id));
+
+    // A handle keeps its binding even if its function is never called.
+    if let Some(&entry) = kept.first() {
+        module.edit_body(entry, |module, body| {
+            for mut handle in handles {
+                (handle.name, handle.operands[3]) = (None, module.const_i32(0).into());
+                body.insert(body.before_terminator(body.entry()), handle);
+            }
+        });
+    }
+    Ok(())
+}
+
+fn states_binding(cx: &Context, module: &Module, inst: &Inst) -> bool {
+    matches!(cx.intrinsic(module, inst), Some(Intrinsic::Handle | Intrinsic::ImplicitHandle))
+        && [0, 1, 2, 4].iter().all(|&argument| inst.operands[argument].as_const().is_some())
+}
