@@ -32,6 +32,9 @@ pub(super) fn split(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
                 None
             }
             (_, Some((pointer, ty))) if e.module[ty].is_aggregate() => split_aggregate(e, inst, pointer, ty)?,
+            (_, Some((pointer, ty))) if let Some(words) = words_of_narrow_lanes(e, ty) => {
+                access_as(e, inst, pointer, words)
+            }
             (_, Some((pointer, ty))) => {
                 let Some(members) = spanned_members(e, pointer, ty) else { continue };
                 let result = split_span(e, inst, pointer, &members)?;
@@ -82,6 +85,27 @@ fn split_aggregate(e: &mut Emitter, inst: InstId, pointer: Value, ty: TypeId) ->
         }
     }
     Ok(stored.is_none().then_some(loaded))
+}
+
+/// LLVM reads the low bit of a `bool4`'s lane from a `<128 x i1>`. Gives the integers that are
+/// really there.
+fn words_of_narrow_lanes(e: &mut Emitter, ty: TypeId) -> Option<TypeId> {
+    let bits = e.module[ty].lanes().filter(|_| e.lane_bits(ty) < 16)?.checked_mul(e.lane_bits(ty))?;
+    let (word, width) =
+        [(TypeId::I32, 32), (TypeId::I16, 16)].into_iter().find(|(_, width)| bits % width == 0)?;
+    (bits > 0).then(|| if bits == width { word } else { e.module.vector_type(word, bits / width) })
+}
+
+/// The same access, with another type of the same size. Gives what a load gives.
+fn access_as(e: &mut Emitter, inst: InstId, pointer: Value, ty: TypeId) -> Option<Value> {
+    let (result, stored) = (e.body[inst].ty, e.body[inst].operands[0]);
+    if result == TypeId::VOID {
+        let value = e.cast(CastOp::Bitcast, stored, ty);
+        e.store(value, pointer, 1);
+        return None;
+    }
+    let value = e.load(ty, pointer, 1);
+    Some(e.cast(CastOp::Bitcast, value, result))
 }
 
 fn too_large(line: u32) -> Error {

@@ -116,7 +116,7 @@ fn usage_by(
         return Err(Error::limit(body[inst].line, message));
     }
     if module[ty].lanes().is_some()
-        && cx.layout.size_of(module, lane) * 8 != module[lane].bits().unwrap_or(0).into()
+        && cx.layout.size_of(module, lane) * 8 != u64::from(module[lane].bits().unwrap_or(0))
     {
         let message = "a vector of such narrow lanes cannot be kept in memory; widen them to i32 first";
         return Err(Error::unsupported(body[inst].line, message));

@@ -5,7 +5,7 @@ use shaderbox_ir::{Body, CastOp, ConstId, ConstantKind, GlobalId, Inst, Module, 
 
 use super::address::is_constant_buffer;
 use super::flatten::is_private;
-use super::{Emitter, Intrinsic, Shape, content_type, handle_kind};
+use super::{Emitter, Intrinsic, Shape, content_type, entry_points, handle_kind};
 use crate::pipeline::Context;
 use crate::{Error, Result};
 
@@ -14,11 +14,16 @@ use crate::{Error, Result};
 const LARGEST_LOCAL_STATIC: u64 = 256;
 
 /// Replaces those globals, and all constant expressions, by instructions in the entry block.
-pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+pub(super) fn resolve(cx: &Context, module: &mut Module) -> Result<()> {
+    let statics_are_local = entry_points(module).is_ok();
+    module.edit_bodies(|module, body| resolve_in(cx, module, body, statics_are_local))
+}
+
+fn resolve_in(cx: &Context, module: &mut Module, body: &mut Body, statics_are_local: bool) -> Result<()> {
     let mut globals = Globals {
         members: constant_buffer_members(module),
         handles: stored_handles(module, body),
-        statics_are_local: super::entry_points(module).is_ok(),
+        statics_are_local,
         starts: FxHashMap::default(),
         resolved: FxHashMap::default(),
     };

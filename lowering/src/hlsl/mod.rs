@@ -46,7 +46,7 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "globals",
         summary: "reach constant buffers by handle; make small statics local",
-        run: Run::Bodies(globals::resolve),
+        run: Run::Module(globals::resolve),
     },
     Pass { name: "promote", summary: "turn locals into values", run: Run::Bodies(promote) },
     Pass {
