@@ -19,6 +19,22 @@ struct Details {
     position: Option<Position>,
 }
 
+/// A result, with what its maker had to say about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome<T, Warning = Error> {
+    /// The result.
+    pub value: T,
+    /// What looked wrong but did not stop the work.
+    pub warnings: Vec<Warning>,
+}
+
+impl<T, Warning> Outcome<T, Warning> {
+    /// Converts the result and keeps the warnings.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U, Warning> {
+        Outcome { value: convert(self.value), warnings: self.warnings }
+    }
+}
+
 /// What sort of fault an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {

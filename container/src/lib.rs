@@ -7,4 +7,4 @@ pub mod limits;
 pub mod spirv;
 pub mod value;
 
-pub use error::{Error, ErrorKind, Position, Result, Step, display_path};
+pub use error::{Error, ErrorKind, Outcome, Position, Result, Step, display_path};

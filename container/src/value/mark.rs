@@ -46,6 +46,8 @@ marks! {
     LlvmNumber => llvm_number,
     /// The value is the default, so a dump leaves it out. See [`usual`].
     Usual,
+    /// The value is the default, and LLVM's dialect leaves it out too.
+    Hidden,
     /// The value follows from others, so a dump leaves it out.
     Computed,
     /// The field says which item of its list this is, so a diff pairs items by it.
@@ -63,21 +65,26 @@ marks! {
 impl Mark {
     /// `value` with this mark.
     pub fn on<T: Serialize>(self, value: T) -> impl Serialize {
-        Marked(Some(self), value)
+        Marked(Some(self.newtype_name()), value)
     }
 
     /// `value`, with this mark if `condition` holds.
     pub fn on_if<T: Serialize>(self, condition: bool, value: T) -> impl Serialize {
-        Marked(condition.then_some(self), value)
+        Marked(condition.then(|| self.newtype_name()), value)
     }
 }
 
-struct Marked<T>(Option<Mark>, T);
+/// `value` under a comment, which starts with `#` and is one line.
+pub fn commented<T: Serialize>(comment: Option<&'static str>, value: T) -> impl Serialize {
+    Marked(comment, value)
+}
+
+struct Marked<T>(Option<&'static str>, T);
 
 impl<T: Serialize> Serialize for Marked<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
-            Some(mark) => serializer.serialize_newtype_struct(mark.newtype_name(), &self.1),
+            Some(name) => serializer.serialize_newtype_struct(name, &self.1),
             None => self.1.serialize(serializer),
         }
     }

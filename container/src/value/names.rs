@@ -70,6 +70,18 @@ macro_rules! wire_enum {
             }
         }
 
+        impl From<$int> for $type {
+            fn from(value: $int) -> Self {
+                Self(value)
+            }
+        }
+
+        impl From<$type> for $int {
+            fn from(value: $type) -> Self {
+                value.0
+            }
+        }
+
         impl std::str::FromStr for $type {
             type Err = String;
 
