@@ -95,9 +95,15 @@ impl Error {
 
     /// Places the error in item `index` of the list under `key`.
     #[must_use]
-    pub fn in_item(mut self, key: impl Into<Cow<'static, str>>, index: usize) -> Self {
+    pub fn in_item(self, key: impl Into<Cow<'static, str>>, index: usize) -> Self {
+        self.at_item(index).in_key(key)
+    }
+
+    /// Places the error in item `index` of a list whose key a caller adds.
+    #[must_use]
+    pub fn at_item(mut self, index: usize) -> Self {
         self.0.path.insert(0, Step::Item(index));
-        self.in_key(key)
+        self
     }
 
     /// Places the error within the block text that its path leads to.

@@ -15,6 +15,21 @@ pub const OPERAND_NESTING: usize = 16;
 /// How many levels of control flow a listing shows by indentation.
 pub const LISTING_INDENT: usize = 32;
 
+/// A part smaller than this may grow as if it had this size: a few variables can share a large type.
+pub const SMALL_PART: usize = 32 << 10;
+
+/// How deep the types of RDEF may lie within one another. A document nests three levels for each.
+pub const TYPE_NESTING: usize = 24;
+
+/// The largest variable that has a default value, in bytes. A constant buffer holds a sixteenth of it.
+pub const DEFAULT_VALUE_SIZE: usize = 1 << 20;
+
+/// The most bytes that the compressed sources of SRCI may expand to.
+pub const EMBEDDED_SOURCE_SIZE: usize = 64 << 20;
+
+/// The largest PRIV part that is shown as a list of numbers, which is slow to read. A larger one is `Data`.
+pub const BYTE_LIST_SIZE: usize = 64 << 10;
+
 /// The most words in one SPIR-V instruction: its count has 16 bits.
 pub const SPIRV_INSTRUCTION_WORDS: usize = 0xFFFF;
 

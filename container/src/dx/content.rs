@@ -128,7 +128,12 @@ impl<'a> Writing<'a> {
     }
 
     /// The number to store for `field`, with a warning if it is pinned to other than `actual`.
-    pub(crate) fn stated<T: Copy + PartialEq + Display>(&mut self, field: &Computed<T>, actual: T, key: &'static str) -> T {
+    pub(crate) fn stated<T: Copy + PartialEq + Display>(
+        &mut self,
+        field: &Computed<T>,
+        actual: T,
+        key: &'static str,
+    ) -> T {
         let stored = field.or(actual);
         if stored != actual && !self.options.llvm {
             self.warnings.push(stale_number(stored, actual).in_key(key));
@@ -137,7 +142,11 @@ impl<'a> Writing<'a> {
     }
 
     /// Runs `write`, and places its error and warnings by `locate`.
-    pub(crate) fn within<T>(&mut self, locate: impl Fn(Error) -> Error, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(crate) fn within<T>(
+        &mut self,
+        locate: impl Fn(Error) -> Error,
+        write: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let earlier = std::mem::take(&mut self.warnings);
         let result = write(self).map_err(&locate);
         let later = std::mem::replace(&mut self.warnings, earlier);
@@ -148,5 +157,7 @@ impl<'a> Writing<'a> {
 
 /// The warning for a pinned number that disagrees with the content.
 pub(super) fn stale_number(stored: impl Display, actual: impl Display) -> Error {
-    Error::invalid(format!("{stored} is written, but the content makes it {actual}; leave it out to have it computed"))
+    Error::invalid(format!(
+        "{stored} is written, but the content makes it {actual}; leave it out to have it computed"
+    ))
 }

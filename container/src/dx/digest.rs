@@ -133,12 +133,15 @@ impl<'de> Visitor<'de> for NameOrBytes {
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Signing, E> {
         let index = find_name(name, &Signing::NAMES);
-        index.map(|index| Signing::NAMED[index]).ok_or_else(|| E::custom(unknown_name("name", name, Signing::NAMES)))
+        index
+            .map(|index| Signing::NAMED[index])
+            .ok_or_else(|| E::custom(unknown_name("name", name, Signing::NAMES)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, bytes: A) -> Result<Signing, A::Error> {
         let bytes = Vec::<u8>::deserialize(SeqAccessDeserializer::new(bytes))?;
-        let digest = bytes.as_slice().try_into().map_err(|_| de::Error::invalid_length(bytes.len(), &self))?;
+        let digest =
+            bytes.as_slice().try_into().map_err(|_| de::Error::invalid_length(bytes.len(), &self))?;
         Ok(Signing::Bytes(Digest(digest)))
     }
 }

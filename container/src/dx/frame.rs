@@ -88,7 +88,10 @@ impl<'a> Frame<'a> {
             return Err(Error::malformed(bytes.len(), message));
         }
         if size < table_end(frame.table.len()) {
-            return Err(Error::malformed(size_offset, format!("the stated size, {size}, ends inside the header")));
+            return Err(Error::malformed(
+                size_offset,
+                format!("the stated size, {size}, ends inside the header"),
+            ));
         }
         match frame.parts.iter().find(|part| !part.is_whole() || part.end() > size) {
             Some(RawPart { name, offset, size: part_size, .. }) => Err(Error::malformed(
@@ -131,7 +134,9 @@ impl<'a> Frame<'a> {
         let fitting = (cursor.rest().len() / 4).min(header.part_count.get() as usize);
         let mut table: &[U32] = cursor.records(fitting, "the table of parts")?;
         // A wrong count would run the table into the first part.
-        if let Some(entries) = table.first().and_then(|first| (first.get() as usize).checked_sub(table_end(0))) {
+        if let Some(entries) =
+            table.first().and_then(|first| (first.get() as usize).checked_sub(table_end(0)))
+        {
             table = &table[..table.len().min((entries / 4).max(1))];
         }
         let mut end = table_end(table.len());

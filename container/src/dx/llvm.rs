@@ -11,8 +11,16 @@ use crate::value::Computed;
 use crate::{Error, Outcome, Result};
 
 /// The parts whose content LLVM knows. Of the others it keeps the name and size.
-pub(super) const KNOWN_PARTS: [FourCc; 8] =
-    [FourCc::DXIL, FourCc::SFI0, FourCc::HASH, FourCc::PSV0, FourCc::RTS0, FourCc::ISG1, FourCc::OSG1, FourCc::PSG1];
+pub(super) const KNOWN_PARTS: [FourCc; 8] = [
+    FourCc::DXIL,
+    FourCc::SFI0,
+    FourCc::HASH,
+    FourCc::PSV0,
+    FourCc::RTS0,
+    FourCc::ISG1,
+    FourCc::OSG1,
+    FourCc::PSG1,
+];
 
 /// Reads what obj2yaml shows, with every number pinned as in its text.
 pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Container>> {
@@ -20,7 +28,9 @@ pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Contain
     let mut reading = Reading::new(options, frame.program());
     let mut container = Container::around(&frame, |_, raw| Part::named(raw.name));
     let mut lost = Vec::new();
-    if container.trailer.take().or(container.overlay.take()).is_some() || container.parts.iter().any(|part| part.gap.is_some()) {
+    if container.trailer.take().or(container.overlay.take()).is_some()
+        || container.parts.iter().any(|part| part.gap.is_some())
+    {
         lost.push("the bytes outside the parts".to_owned());
     }
     container.overlay = None;
@@ -48,7 +58,8 @@ pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Contain
         }
     }
     lost.dedup();
-    let warning = format!("LLVM's dialect drops or changes {}; without --llvm every byte is kept", lost.join(", "));
+    let warning =
+        format!("LLVM's dialect drops or changes {}; without --llvm every byte is kept", lost.join(", "));
     let warnings = Vec::from_iter((!lost.is_empty()).then(|| Error::invalid(warning)));
     Ok(Outcome { value: container, warnings })
 }
@@ -56,7 +67,8 @@ pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Contain
 impl Part {
     fn restrict_to_llvm(&mut self) {
         self.data = None;
-        self.flags = self.flags.filter(|flags| flags.0 != 0).map(|flags| FeatureFlags(flags.0 & !flags.unnamed()));
+        self.flags =
+            self.flags.filter(|flags| flags.0 != 0).map(|flags| FeatureFlags(flags.0 & !flags.unnamed()));
         self.hash.take_if(|hash| !hash.includes_source && hash.digest.known() == Some(&Digest::default()));
         if let Some(program) = &mut self.program {
             program.restrict_to_llvm();
@@ -74,10 +86,15 @@ impl Part {
 }
 
 /// Frames the parts as yaml2obj does, faults included. The digest is left to the caller.
-pub(super) fn write(container: &Container, options: WriteOptions, warnings: &mut Vec<Error>) -> Result<Vec<u8>> {
+pub(super) fn write(
+    container: &Container,
+    options: WriteOptions,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<u8>> {
     let contents = container.write_parts(options, warnings, Part::write_unpadded)?;
     let parts = container.parts.iter().zip(&contents);
-    let sizes: Vec<usize> = parts.map(|(part, (bytes, _))| part.size.or(bytes.len() as u32) as usize).collect();
+    let sizes: Vec<usize> =
+        parts.map(|(part, (bytes, _))| part.size.or(bytes.len() as u32) as usize).collect();
 
     // The offsets follow from the stated count, though the true one is stored.
     let part_count = container.parts.len() as u32;

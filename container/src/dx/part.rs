@@ -87,7 +87,7 @@ macro_rules! contents {
                 $(if let Some(content) = &self.$field
                     && may_write($key, &[$(FourCc::$name),+], written, writing)?
                 {
-                    writing.within(|error| error.in_key($key), |writing| content.write(writing))?;
+                    writing.within(|error| error.in_key($key), |writing| Content::write(content, writing))?;
                     written = Some($key);
                 })*
                 if written.is_some() || self.data.is_some() {
@@ -96,7 +96,7 @@ macro_rules! contents {
                 $(if matches!(self.name, $(FourCc::$name)|+)
                     && let Some(content) = <$type>::implied(self.size.fixed().is_some())
                 {
-                    return content.write(writing).map(|()| true);
+                    return Content::write(&content, writing).map(|()| true);
                 })*
                 Ok(false)
             }
@@ -117,6 +117,28 @@ contents! {
     "Signature" => signature: Signature, in ISG1 | OSG1 | PSG1 | ISGN | OSGN | OSG5 | PCSG;
     /// A root signature.
     "RootSignature" => root_signature: RootSignature, in RTS0;
+    /// What the runtime needs to know of a DXIL library.
+    "RuntimeData" => runtime_data: super::rdat::RuntimeData, in RDAT;
+    /// The name of the file that holds the debug information.
+    "DebugName" => debug_name: super::DebugName, in ILDN;
+    /// The compiler's build.
+    "CompilerVersion" => compiler_version: super::CompilerVersion, in VERS;
+    /// Whatever the shader's owner put there.
+    "PrivateData" => private_data: super::PrivateData, in PRIV;
+    /// The source files and the compiler's arguments.
+    "SourceInfo" => source_info: super::source_info::SourceInfo, in SRCI;
+    /// One of FXC's programs.
+    "Shader" => shader: super::shex::Shader, in SHDR | SHEX;
+    /// FXC's names for bindings and variables.
+    "Reflection" => reflection: super::rdef::Reflection, in RDEF;
+    /// FXC's counts of instructions.
+    "Statistics" => statistics: super::Statistics, in STAT;
+    /// The classes that can be linked to the program's interfaces.
+    "Interfaces" => interfaces: super::interfaces::Interfaces, in IFCE;
+    /// The index of one of FXC's libraries.
+    "Library" => library: super::Library, in LIBH;
+    /// A function of one of FXC's libraries.
+    "Container" => container: super::Container, in LIBF;
 }
 
 impl Part {
@@ -132,6 +154,9 @@ impl Part {
 
     /// Decodes the part that `reading` names, if there is a decoder and it loses nothing.
     pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Self> {
+        if reading.options.raw && matches!(reading.name, FourCc::SHDR | FourCc::SHEX) {
+            return Ok(Self::raw(reading.name, bytes));
+        }
         let mut part = Self::named(reading.name);
         let rest = part.read_content(bytes, reading)?;
         if !rest.is_empty() || part.content_key().is_none() {
@@ -195,7 +220,12 @@ fn read_checked<'b, T: Content>(bytes: &'b [u8], reading: &mut Reading<'_>) -> R
 }
 
 /// Whether the content under `key`, which belongs in the parts `names`, goes into this part.
-fn may_write(key: &'static str, names: &[FourCc], written: Option<&str>, writing: &mut Writing<'_>) -> Result<bool> {
+fn may_write(
+    key: &'static str,
+    names: &[FourCc],
+    written: Option<&str>,
+    writing: &mut Writing<'_>,
+) -> Result<bool> {
     let name = writing.name;
     if writing.options.llvm && !(names.contains(&name) && super::llvm::KNOWN_PARTS.contains(&name)) {
         writing.warnings.push(Error::invalid(format!("yaml2obj ignores this in {name}")).in_key(key));
@@ -203,7 +233,9 @@ fn may_write(key: &'static str, names: &[FourCc], written: Option<&str>, writing
     }
     if !names.contains(&name) {
         let names = names.iter().map(FourCc::to_string).collect::<Vec<_>>().join(" or ");
-        return Err(Error::invalid(format!("`{key}` belongs in {names}, and this part is `{name}`")).in_key("Name"));
+        return Err(
+            Error::invalid(format!("`{key}` belongs in {names}, and this part is `{name}`")).in_key("Name")
+        );
     }
     match written {
         Some(other) => Err(Error::invalid(format!("this part already has `{other}`")).in_key(key)),

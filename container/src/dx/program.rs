@@ -131,7 +131,9 @@ impl Program {
 
     fn bitcode(&self) -> Result<&[u8]> {
         match (&self.dxil, &self.data) {
-            (Some(_), Some(_)) => Err(Error::invalid("the bitcode is already given as `DXIL`").in_key("Data")),
+            (Some(_), Some(_)) => {
+                Err(Error::invalid("the bitcode is already given as `DXIL`").in_key("Data"))
+            }
             (Some(bitcode), _) | (_, Some(bitcode)) => Ok(bitcode),
             (None, None) => Ok(&[]),
         }
@@ -145,7 +147,8 @@ impl Content for Program {
         let header = view.header;
         let end = OFFSET_BASE + header.bitcode_offset.get() as usize + view.bitcode.len();
         let mut size = Computed::read(header.size_in_words.get(), end.div_ceil(4) as u32);
-        if bytes.get(end..end.next_multiple_of(4)).is_none_or(|padding| padding.iter().any(|&byte| byte != 0)) {
+        if bytes.get(end..end.next_multiple_of(4)).is_none_or(|padding| padding.iter().any(|&byte| byte != 0))
+        {
             // A computed size comes with zeros up to it, which this part lacks.
             size.pin();
         }
@@ -175,7 +178,8 @@ impl Content for Program {
             narrow((start + bitcode.len()).div_ceil(4), "Size")?
         };
         let header = ProgramHeader {
-            version: check_bits(self.major_version, 4, "MajorVersion")? << 4 | check_bits(self.minor_version, 4, "MinorVersion")?,
+            version: check_bits(self.major_version, 4, "MajorVersion")? << 4
+                | check_bits(self.minor_version, 4, "MinorVersion")?,
             kind: self.shader_kind.0.into(),
             size_in_words: writing.stated(&self.size, size, "Size").into(),
             magic: MAGIC,

@@ -35,7 +35,9 @@ impl Content for ShaderHash {
         let includes_source = record.flags.get() & 1 != 0;
         let stored = Digest(record.digest);
         let digest = match &reading.program {
-            Some(program) if !includes_source && !reading.options.llvm => Computed::read(stored, program.digest()),
+            Some(program) if !includes_source && !reading.options.llvm => {
+                Computed::read(stored, program.digest())
+            }
             _ => Computed::Fixed(stored),
         };
         Ok(Self { includes_source, digest })
@@ -46,7 +48,8 @@ impl Content for ShaderHash {
         let digest = match self.digest.fixed() {
             Some(&digest) => digest,
             None => computed().ok_or_else(|| {
-                let cause = if self.includes_source { "it includes the source" } else { "there is no DXIL program" };
+                let cause =
+                    if self.includes_source { "it includes the source" } else { "there is no DXIL program" };
                 Error::invalid(format!("the digest cannot be computed, since {cause}; give `Digest`"))
             })?,
         };

@@ -93,7 +93,8 @@ impl Content for Signature {
         let form = Form::of(reading.name);
         let header: &SignatureHeader = Cursor::new(bytes).record("the signature's header")?;
         let mut cursor = Cursor::new(bytes).at(header.offset);
-        let records = cursor.take((header.count.get() as usize).saturating_mul(form.stride()), "the parameters")?;
+        let records =
+            cursor.take((header.count.get() as usize).saturating_mul(form.stride()), "the parameters")?;
         let mut table = StringTable { bytes: cursor.rest().to_vec(), offsets: Vec::new() };
 
         let budget = Budget::for_bytes(bytes);
@@ -114,7 +115,10 @@ impl Content for Signature {
                 register: record.register.get(),
                 mask: record.mask,
                 exclusive_mask: record.exclusive_mask,
-                min_precision: form.precision.then(|| fields.u32("a parameter").map(MinPrecision)).transpose()?,
+                min_precision: form
+                    .precision
+                    .then(|| fields.u32("a parameter").map(MinPrecision))
+                    .transpose()?,
             });
         }
 
@@ -145,7 +149,9 @@ impl Content for Signature {
         writing.put(&SignatureHeader { count: U32::new(count), offset: U32::new(offset as u32) });
         for index in order {
             let name_offset = narrow(table_start + table.offsets[index] as usize, "Parameters")?;
-            self.parameters[index].write(form, name_offset, writing).map_err(|error| error.in_item("Parameters", index))?;
+            self.parameters[index]
+                .write(form, name_offset, writing)
+                .map_err(|error| error.in_item("Parameters", index))?;
         }
         writing.put(table.bytes.as_slice());
         Ok(())

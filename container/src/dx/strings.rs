@@ -38,7 +38,10 @@ pub struct Layout {
 }
 
 /// Serializes a `Layout` field on one line, marked for the diff.
-pub(crate) fn layout_hint<T: Serialize, S: serde::Serializer>(hint: &T, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn layout_hint<T: Serialize, S: serde::Serializer>(
+    hint: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     mark::Mark::Layout.on(mark::Mark::Flow.on(hint)).serialize(serializer)
 }
 
@@ -134,7 +137,9 @@ impl Layout {
             let terminated = [name, [0].as_slice()].concat();
             let span = |offset: u32| offset as usize..offset as usize + terminated.len();
             let fits = |offset: &u32| {
-                let free = |(at, byte): (usize, &u8)| taken.get(at).is_some_and(|taken| !taken || table.bytes[at] == *byte);
+                let free = |(at, byte): (usize, &u8)| {
+                    taken.get(at).is_some_and(|taken| !taken || table.bytes[at] == *byte)
+                };
                 span(*offset).zip(&terminated).all(free)
             };
             let offset = match self.offsets.get(index).copied().filter(fits) {
@@ -154,8 +159,13 @@ impl Layout {
     ///
     /// `habit` is the padding to assume where the names happen to end on a word.
     pub(crate) fn infer(names: &[&[u8]], actual: &StringTable, empty: EmptyName, habit: u8) -> Self {
-        let spans = actual.offsets.iter().zip(names).map(|(&offset, name)| offset as usize..offset as usize + name.len() + 1);
-        let names_end = spans.clone().map(|span| span.end).max().unwrap_or(usize::from(empty == EmptyName::First));
+        let spans = actual
+            .offsets
+            .iter()
+            .zip(names)
+            .map(|(&offset, name)| offset as usize..offset as usize + name.len() + 1);
+        let names_end =
+            spans.clone().map(|span| span.end).max().unwrap_or(usize::from(empty == EmptyName::First));
         let padding = match actual.bytes.get(names_end..names_end.next_multiple_of(4)) {
             Some([]) => Some(habit),
             Some([first, rest @ ..]) if rest.iter().all(|byte| byte == first) => Some(*first),
@@ -171,9 +181,14 @@ impl Layout {
         let mut distinct = actual.offsets.clone();
         distinct.sort_unstable();
         distinct.dedup();
-        let order = actual.offsets.iter().map(|offset| distinct.partition_point(|other| other < offset) as u32).collect();
+        let order = actual
+            .offsets
+            .iter()
+            .map(|offset| distinct.partition_point(|other| other < offset) as u32)
+            .collect();
         let plain = Self { padding, ..Self::default() };
-        let candidates = [plain.clone(), Self { names: Sharing::Repeated, ..plain.clone() }, Self { order, ..plain }];
+        let candidates =
+            [plain.clone(), Self { names: Sharing::Repeated, ..plain.clone() }, Self { order, ..plain }];
         let gives_actual = |layout: &Self| {
             let built = layout.build(names, empty);
             built.offsets == actual.offsets && built.bytes == actual.bytes[..length]

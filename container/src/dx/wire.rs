@@ -69,7 +69,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// `count` records of `stride` bytes, each split into a `T` and what a newer compiler added.
-    pub fn strided<T: Record + 'a>(&mut self, count: usize, stride: usize, what: &str) -> Result<Vec<(&'a T, &'a [u8])>> {
+    pub fn strided<T: Record + 'a>(
+        &mut self,
+        count: usize,
+        stride: usize,
+        what: &str,
+    ) -> Result<Vec<(&'a T, &'a [u8])>> {
         if count == 0 {
             return Ok(Vec::new());
         }
@@ -83,7 +88,10 @@ impl<'a> Cursor<'a> {
 
     fn cut_short(self, length: usize, what: &str) -> Error {
         let left = self.rest().len();
-        Error::malformed(self.position, format!("cut short in {what}: {length} bytes are needed and {left} remain"))
+        Error::malformed(
+            self.position,
+            format!("cut short in {what}: {length} bytes are needed and {left} remain"),
+        )
     }
 }
 
@@ -92,12 +100,18 @@ pub(crate) struct Budget(Cell<usize>);
 
 impl Budget {
     pub fn for_bytes(bytes: &[u8]) -> Self {
-        Self(Cell::new(bytes.len().saturating_mul(REUSE_FACTOR)))
+        Self::for_size(bytes.len())
+    }
+
+    pub fn for_size(size: usize) -> Self {
+        Self(Cell::new(size.saturating_mul(REUSE_FACTOR)))
     }
 
     pub fn spend(&self, length: usize) -> Result<()> {
         let left = self.0.get().checked_sub(length).ok_or_else(|| {
-            Error::limit(format!("the same bytes are named so often that they would grow {REUSE_FACTOR} times"))
+            Error::limit(format!(
+                "the same bytes are named so often that they would grow {REUSE_FACTOR} times"
+            ))
         })?;
         self.0.set(left);
         Ok(())
@@ -132,7 +146,9 @@ pub(crate) fn check_size(size: usize, max_size: usize) -> Result<u32> {
     let limit = max_size.min(u32::MAX as usize);
     if size > limit {
         let way_out = if limit == max_size { "raise it with --max-size" } else { "the format holds no more" };
-        return Err(Error::limit(format!("the output would be {size} bytes, past the limit of {limit}; {way_out}")));
+        return Err(Error::limit(format!(
+            "the output would be {size} bytes, past the limit of {limit}; {way_out}"
+        )));
     }
     Ok(size as u32)
 }

@@ -34,7 +34,9 @@ impl Container {
         check_size(bytes.len(), options.max_size)?;
         if let Some(length) = self.cut_at {
             if length as usize > bytes.len() {
-                return Err(Error::invalid(format!("the file has only {} bytes", bytes.len())).in_key("CutAt"));
+                return Err(
+                    Error::invalid(format!("the file has only {} bytes", bytes.len())).in_key("CutAt")
+                );
             }
             bytes.truncate(length as usize);
         }
@@ -52,7 +54,8 @@ impl Container {
         let mut write_part = |index: usize, program: Option<&ProgramView<'_>>| {
             let part = &self.parts[index];
             let mut writing = Writing::new(part.name, options, program);
-            let result = writing.within(|error| error.in_item("Parts", index), |writing| write(part, writing))?;
+            let result =
+                writing.within(|error| error.in_item("Parts", index), |writing| write(part, writing))?;
             warnings.append(&mut writing.warnings);
             total += writing.out.len();
             check_size(total, options.max_size).map_err(|error| error.in_item("Parts", index))?;
@@ -63,14 +66,20 @@ impl Container {
         let dxil = first.map(|index| write_part(index, None)).transpose()?;
         let program = dxil.as_ref().and_then(|(bytes, _)| ProgramView::parse(bytes).ok());
         let others = (0..self.parts.len()).filter(|&index| Some(index) != first);
-        let mut contents = others.map(|index| write_part(index, program.as_ref())).collect::<Result<Vec<_>>>()?;
+        let mut contents =
+            others.map(|index| write_part(index, program.as_ref())).collect::<Result<Vec<_>>>()?;
         if let Some((index, dxil)) = first.zip(dxil) {
             contents.insert(index, dxil);
         }
         Ok(contents)
     }
 
-    fn lay_out(&self, contents: &[(Vec<u8>, ())], options: WriteOptions, warnings: &mut Vec<Error>) -> Result<Vec<u8>> {
+    fn lay_out(
+        &self,
+        contents: &[(Vec<u8>, ())],
+        options: WriteOptions,
+        warnings: &mut Vec<Error>,
+    ) -> Result<Vec<u8>> {
         let sizes: Vec<usize> = contents.iter().map(|(bytes, ())| bytes.len()).collect();
         let start = table_end(self.header.stored_part_offsets.as_ref().map_or(self.parts.len(), Vec::len));
         let (offsets, parts_end) = self.part_offsets(start, &sizes)?;
@@ -85,7 +94,8 @@ impl Container {
         let mut bytes = self.head(file_size, part_count, &offsets);
         bytes.reserve(file_size as usize);
 
-        let headers: Vec<PartHeader> = self.parts.iter().zip(&sizes).map(|(part, &size)| part.header(size)).collect();
+        let headers: Vec<PartHeader> =
+            self.parts.iter().zip(&sizes).map(|(part, &size)| part.header(size)).collect();
         let mut pieces = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
             let (offset, gap) = (offsets[index], Filler::bytes(&part.gap));
@@ -106,7 +116,11 @@ impl Container {
     pub(super) fn part_offsets(&self, start: usize, sizes: &[usize]) -> Result<(Vec<usize>, usize)> {
         let stated = self.header.part_offsets.fixed();
         if let Some(stated) = stated.filter(|stated| stated.len() != sizes.len()) {
-            let message = format!("{} offsets for {} parts; leave them out to have them computed", stated.len(), sizes.len());
+            let message = format!(
+                "{} offsets for {} parts; leave them out to have them computed",
+                stated.len(),
+                sizes.len()
+            );
             return Err(in_header(Error::invalid(message), "PartOffsets"));
         }
         let mut end = start;

@@ -103,3 +103,11 @@ pub fn usual<T: Serialize + Default + PartialEq, S: Serializer>(
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// [`usual`] for a value that goes on one line when it is shown.
+pub fn usual_flow<T: Serialize + Default + PartialEq, S: Serializer>(
+    value: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    Mark::Usual.on_if(is_default(value), Mark::Flow.on(value)).serialize(serializer)
+}

@@ -126,7 +126,8 @@ impl IndexTable {
     pub fn build<'a>(elements: impl Iterator<Item = &'a SignatureElement>, layout: &Layout) -> Self {
         let mut table = Self { indices: layout.indices.clone(), offsets: Vec::new() };
         for (position, SignatureElement { indices: run, .. }) in elements.enumerate() {
-            let holds_run = |&offset: &usize| table.indices.get(offset..).is_some_and(|rest| rest.starts_with(run));
+            let holds_run =
+                |&offset: &usize| table.indices.get(offset..).is_some_and(|rest| rest.starts_with(run));
             let hinted = layout.index_offsets.get(position).map(|&offset| offset as usize);
             let found = hinted.into_iter().chain(0..table.indices.len()).find(holds_run);
             table.offsets.push(found.unwrap_or(table.indices.len()) as u32);

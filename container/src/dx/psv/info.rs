@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::tables::{Masks, StreamMasks};
 use super::{ResourceBinding, SignatureElement, needs_version};
 use crate::dx::strings::{Layout, layout_hint};
-use crate::dx::{InputPrimitive, MeshOutputTopology, PrimitiveTopology, ShaderKind, TessellatorDomain, TessellatorOutputPrimitive};
+use crate::dx::{
+    InputPrimitive, MeshOutputTopology, PrimitiveTopology, ShaderKind, TessellatorDomain,
+    TessellatorOutputPrimitive,
+};
 use crate::value::{Computed, Data, Mark, Text, mark};
 use crate::{Error, Result};
 
@@ -204,7 +207,10 @@ fn usual_version() -> u32 {
     3
 }
 
-fn usual_if_empty<T: Serialize, S: Serializer>(list: &Option<Vec<T>>, serializer: S) -> Result<S::Ok, S::Error> {
+fn usual_if_empty<T: Serialize, S: Serializer>(
+    list: &Option<Vec<T>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     Mark::Usual.on_if(list.as_ref().is_some_and(Vec::is_empty), list).serialize(serializer)
 }
 

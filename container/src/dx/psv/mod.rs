@@ -37,7 +37,10 @@ impl Content for PsvInfo {
         let size = cursor.u32("the size of the runtime record")? as usize;
         let record = cursor.take(size, "the runtime record")?;
         let version = RECORD_SIZES.iter().rposition(|&known| known <= size).ok_or_else(|| {
-            Error::malformed(0, format!("the runtime record has {size} bytes, and needs at least {}", RECORD_SIZES[0]))
+            Error::malformed(
+                0,
+                format!("the runtime record has {size} bytes, and needs at least {}", RECORD_SIZES[0]),
+            )
         })?;
         let mut info = Self {
             version: version as u32,
@@ -66,13 +69,17 @@ impl Content for PsvInfo {
 
         let names = self.name_table()?;
         if version > 0 {
-            let stage = stage.ok_or_else(|| Error::invalid("there is no program to take the stage from; give `ShaderStage`"))?;
+            let stage = stage.ok_or_else(|| {
+                Error::invalid("there is no program to take the stage from; give `ShaderStage`")
+            })?;
             record[STAGE_OFFSET] = narrow(stage.0, "ShaderStage")?;
             for (list, elements) in self.element_lists().into_iter().enumerate() {
                 record[ELEMENT_COUNTS_OFFSET + list] = narrow(elements.len(), ELEMENT_KEYS[list])?;
             }
         }
-        if let (Some(field), Some(offset)) = (record.get_mut(ENTRY_NAME_OFFSET..ENTRY_NAME_OFFSET + 4), names.offsets.last()) {
+        if let (Some(field), Some(offset)) =
+            (record.get_mut(ENTRY_NAME_OFFSET..ENTRY_NAME_OFFSET + 4), names.offsets.last())
+        {
             field.copy_from_slice(&offset.to_le_bytes());
         }
         record.extend_from_slice(self.data.as_deref().unwrap_or_default());
@@ -107,7 +114,9 @@ impl PsvInfo {
             version if writing.options.llvm => Ok(version.min(3)),
             version if version <= newest => Ok(version),
             version => {
-                let message = format!("version {version} is not known; write {newest} and give the rest of the record as `Data`");
+                let message = format!(
+                    "version {version} is not known; write {newest} and give the rest of the record as `Data`"
+                );
                 Err(Error::invalid(message).in_key("Version"))
             }
         }
@@ -115,10 +124,17 @@ impl PsvInfo {
 
     /// Refuses what a part of this version has no room for.
     fn check_version_holds(&self, version: usize) -> Result<()> {
-        let lists = ELEMENT_KEYS.into_iter().zip(self.element_lists()).map(|(key, elements)| (key, 1, !elements.is_empty()));
+        let lists = ELEMENT_KEYS
+            .into_iter()
+            .zip(self.element_lists())
+            .map(|(key, elements)| (key, 1, !elements.is_empty()));
         let tables = self.given_tables().map(|key| (key, 1, true));
         let has_entry_name = self.entry_name.as_ref().is_some_and(|name| !name.is_empty());
-        match lists.chain(tables).chain([("EntryName", 3, has_entry_name)]).find(|&(_, since, given)| given && version < since) {
+        match lists
+            .chain(tables)
+            .chain([("EntryName", 3, has_entry_name)])
+            .find(|&(_, since, given)| given && version < since)
+        {
             Some((key, since, _)) => Err(needs_version(key, since as u32)),
             None => Ok(()),
         }
@@ -141,9 +157,14 @@ impl PsvInfo {
     fn read_elements(&mut self, record: &[u8], cursor: &mut Cursor<'_>) -> Result<()> {
         let names_size = cursor.u32("the size of the names")? as usize;
         let names_start = cursor.position();
-        let mut names = StringTable { bytes: cursor.take(names_size, "the names")?.to_vec(), offsets: Vec::new() };
+        let mut names =
+            StringTable { bytes: cursor.take(names_size, "the names")?.to_vec(), offsets: Vec::new() };
         let index_count = cursor.u32("the count of semantic indices")? as usize;
-        let indices: Vec<u32> = cursor.records::<U32>(index_count, "the semantic indices")?.iter().map(|index| index.get()).collect();
+        let indices: Vec<u32> = cursor
+            .records::<U32>(index_count, "the semantic indices")?
+            .iter()
+            .map(|index| index.get())
+            .collect();
 
         let budget = Budget::for_bytes(cursor.at(0u32).rest());
         let mut name_at = |offset: u32| {
@@ -157,15 +178,22 @@ impl PsvInfo {
         for &count in counts {
             let start = cursor.position();
             let mut elements = Vec::new();
-            for (record, tail) in cursor.strided::<ElementRecord>(count.into(), stride.unwrap_or(0) as usize, "the signature elements")? {
+            for (record, tail) in cursor.strided::<ElementRecord>(
+                count.into(),
+                stride.unwrap_or(0) as usize,
+                "the signature elements",
+            )? {
                 index_offsets.push(record.indices.get());
                 let element = SignatureElement::read(record, tail, name_at(record.name.get())?, &indices);
-                elements.push(element.ok_or_else(|| Error::malformed(start, "an element's indices lie outside their table"))?);
+                elements.push(element.ok_or_else(|| {
+                    Error::malformed(start, "an element's indices lie outside their table")
+                })?);
             }
             lists.push(elements);
         }
         if self.version >= 3 {
-            self.entry_name = Some(name_at(Cursor::new(&record[ENTRY_NAME_OFFSET..]).u32("the entry name")?)?);
+            self.entry_name =
+                Some(name_at(Cursor::new(&record[ENTRY_NAME_OFFSET..]).u32("the entry name")?)?);
         }
         self.sig_patch_or_prim_elements = lists.pop();
         self.sig_output_elements = lists.pop();
@@ -175,7 +203,12 @@ impl PsvInfo {
         Ok(())
     }
 
-    fn infer_layout(&self, names: &StringTable, indices: Vec<u32>, index_offsets: Vec<u32>) -> Option<Layout> {
+    fn infer_layout(
+        &self,
+        names: &StringTable,
+        indices: Vec<u32>,
+        index_offsets: Vec<u32>,
+    ) -> Option<Layout> {
         let actual = IndexTable { indices, offsets: index_offsets };
         let gives_actual = |layout: &Layout| IndexTable::build(self.elements(), layout) == actual;
         if gives_actual(&Layout::default()) && StringTable::tail_merged(&self.names()) == *names {
@@ -202,7 +235,8 @@ impl PsvInfo {
         writing.put_words(&table.indices);
 
         let records = self.elements().zip(name_offsets).zip(table.offsets);
-        let records: Vec<Vec<u8>> = records.map(|((element, &name), indices)| element.to_record(name, indices)).collect();
+        let records: Vec<Vec<u8>> =
+            records.map(|((element, &name), indices)| element.to_record(name, indices)).collect();
         write_strided(&records, &self.element_stride, "ElementStride", writing)
     }
 
@@ -212,7 +246,11 @@ impl PsvInfo {
         self.data = None;
         self.layout = None;
         self.element_stride = Computed::Auto;
-        for elements in [&mut self.sig_input_elements, &mut self.sig_output_elements, &mut self.sig_patch_or_prim_elements] {
+        for elements in [
+            &mut self.sig_input_elements,
+            &mut self.sig_output_elements,
+            &mut self.sig_patch_or_prim_elements,
+        ] {
             elements.iter_mut().flatten().for_each(|element| element.data = None);
         }
         self.restrict_resources_to_llvm();
@@ -221,11 +259,17 @@ impl PsvInfo {
 }
 
 /// Writes the stride, and each record padded to it.
-fn write_strided(records: &[Vec<u8>], stated: &Computed<u32>, key: &'static str, writing: &mut Writing<'_>) -> Result<()> {
+fn write_strided(
+    records: &[Vec<u8>],
+    stated: &Computed<u32>,
+    key: &'static str,
+    writing: &mut Writing<'_>,
+) -> Result<()> {
     let Some(needed) = records.iter().map(Vec::len).max() else { return Ok(()) };
     let stride = stated.fixed().map_or(needed, |&stride| stride as usize);
     if stride < needed {
-        let message = format!("{stride} is too small: a record needs {needed} bytes; leave it out to have it computed");
+        let message =
+            format!("{stride} is too small: a record needs {needed} bytes; leave it out to have it computed");
         return Err(Error::invalid(message).in_key(key));
     }
     writing.put_count(stride, key)?;

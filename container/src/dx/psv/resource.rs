@@ -52,13 +52,17 @@ pub struct ResourceBinding {
     pub data: Option<Data>,
 }
 
-fn usual_if_clear<S: serde::Serializer>(flags: &Option<ResourceFlags>, serializer: S) -> Result<S::Ok, S::Error> {
+fn usual_if_clear<S: serde::Serializer>(
+    flags: &Option<ResourceFlags>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     Mark::Usual.on_if(*flags == Some(ResourceFlags::default()), flags).serialize(serializer)
 }
 
 impl ResourceBinding {
     fn read(record: &BindingRecord, tail: &[u8]) -> Self {
-        let (added, tail) = KindRecord::ref_from_prefix(tail).map_or((None, tail), |(added, tail)| (Some(added), tail));
+        let (added, tail) =
+            KindRecord::ref_from_prefix(tail).map_or((None, tail), |(added, tail)| (Some(added), tail));
         Self {
             resource_type: ResourceType(record.resource_type.get()),
             space: record.space.get(),
@@ -77,7 +81,10 @@ impl ResourceBinding {
             lower_bound: self.lower_bound.into(),
             upper_bound: self.upper_bound.into(),
         };
-        let added = KindRecord { kind: self.kind.unwrap_or_default().0.into(), flags: self.flags.unwrap_or_default().0.into() };
+        let added = KindRecord {
+            kind: self.kind.unwrap_or_default().0.into(),
+            flags: self.flags.unwrap_or_default().0.into(),
+        };
         let added = if long { added.as_bytes() } else { &[] };
         [record.as_bytes(), added, self.data.as_deref().unwrap_or_default()].concat()
     }
@@ -95,7 +102,8 @@ impl PsvInfo {
         }
         let stride = cursor.u32("the size of a resource")?;
         let records = cursor.strided(count, stride as usize, "the resources")?;
-        self.resources = records.into_iter().map(|(record, tail)| ResourceBinding::read(record, tail)).collect();
+        self.resources =
+            records.into_iter().map(|(record, tail)| ResourceBinding::read(record, tail)).collect();
         self.resource_stride = Computed::read(stride, stride.max(self.usual_stride() as u32));
         Ok(())
     }
@@ -104,14 +112,16 @@ impl PsvInfo {
         // yaml2obj goes by the version alone.
         let stride = if writing.options.llvm { Computed::Auto } else { self.resource_stride };
         let is_given = |resource: &ResourceBinding| resource.kind.is_some() || resource.flags.is_some();
-        let long = stride.or(self.usual_stride() as u32) as usize >= LONG_STRIDE || self.resources.iter().any(is_given);
+        let long = stride.or(self.usual_stride() as u32) as usize >= LONG_STRIDE
+            || self.resources.iter().any(is_given);
         let records: Vec<Vec<u8>> = self.resources.iter().map(|resource| resource.to_record(long)).collect();
         writing.put_count(records.len(), "Resources")?;
         write_strided(&records, &stride, "ResourceStride", writing)
     }
 
     pub(super) fn restrict_resources_to_llvm(&mut self) {
-        self.resource_stride = Computed::Fixed(*self.resource_stride.known().unwrap_or(&(LONG_STRIDE as u32)));
+        self.resource_stride =
+            Computed::Fixed(*self.resource_stride.known().unwrap_or(&(LONG_STRIDE as u32)));
         let long = self.version >= 2;
         for resource in &mut self.resources {
             let flags = resource.flags.unwrap_or_default();

@@ -56,8 +56,13 @@ impl PsvInfo {
 
     fn lengths(&self, stage: Option<ShaderKind>) -> Lengths {
         let inputs = self.sig_input_vectors.or(self.counted_input_vectors()).unwrap_or(0);
-        let outputs = self.sig_output_vectors.or(self.counted_output_vectors().map(Into::into)).unwrap_or_default().0;
-        let stated_patch = if stage == Some(ShaderKind::Mesh) { self.sig_prim_vectors } else { self.sig_patch_const_or_prim_vectors };
+        let outputs =
+            self.sig_output_vectors.or(self.counted_output_vectors().map(Into::into)).unwrap_or_default().0;
+        let stated_patch = if stage == Some(ShaderKind::Mesh) {
+            self.sig_prim_vectors
+        } else {
+            self.sig_patch_const_or_prim_vectors
+        };
         let patch = stated_patch.or(self.counted_patch_vectors()).unwrap_or(0);
 
         let mask = |vectors: u8| usize::from(vectors).div_ceil(8);
@@ -100,16 +105,25 @@ impl PsvInfo {
     }
 
     pub(super) fn write_tables(&self, stage: Option<ShaderKind>, writing: &mut Writing<'_>) {
-        let Lengths { output_masks, patch_masks, input_output, input_patch, patch_output } = self.lengths(stage);
+        let Lengths { output_masks, patch_masks, input_output, input_patch, patch_output } =
+            self.lengths(stage);
         let single = |length: Option<usize>| vec![length.unwrap_or(0)];
-        let lengths = [output_masks.unwrap_or_default().to_vec(), single(patch_masks), input_output.to_vec(), single(input_patch), single(patch_output)];
+        let lengths = [
+            output_masks.unwrap_or_default().to_vec(),
+            single(patch_masks),
+            input_output.to_vec(),
+            single(input_patch),
+            single(patch_output),
+        ];
         for ((key, rows), lengths) in self.tables().into_iter().zip(lengths) {
             match rows {
                 Some(rows) => {
                     rows.iter().for_each(|row| writing.put_words(&row.0));
                     let given: Vec<usize> = rows.iter().map(|row| row.0.len()).collect();
                     if given != lengths && !writing.options.llvm {
-                        let message = format!("{given:?} words are written, but the counts of vectors call for {lengths:?}");
+                        let message = format!(
+                            "{given:?} words are written, but the counts of vectors call for {lengths:?}"
+                        );
                         writing.warnings.push(Error::invalid(message).in_key(key));
                     }
                 }
@@ -133,7 +147,10 @@ impl PsvInfo {
 }
 
 /// Reads a row of each length, or as much as there is: yaml2obj writes tables of any length.
-fn read_table<const ROWS: usize>(lengths: Option<[usize; ROWS]>, cursor: &mut Cursor<'_>) -> Computed<[Masks; ROWS]> {
+fn read_table<const ROWS: usize>(
+    lengths: Option<[usize; ROWS]>,
+    cursor: &mut Cursor<'_>,
+) -> Computed<[Masks; ROWS]> {
     let Some(lengths) = lengths else { return Computed::Auto };
     let rows = lengths.map(|length| {
         let words = cursor.records::<U32>(length.min(cursor.rest().len() / 4), "a table").unwrap_or_default();

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{ComparisonFunc, RootParameterType, SamplerFilter, ShaderVisibility, StaticBorderColor, TextureAddressMode};
+use super::{
+    ComparisonFunc, RootParameterType, SamplerFilter, ShaderVisibility, StaticBorderColor, TextureAddressMode,
+};
 use crate::dx::ResourceClass;
 use crate::value::{Computed, Mark, deserialize_parsed, mark, parse_integer};
 
@@ -197,7 +199,9 @@ fn serialize_count<S: Serializer>(count: &u32, serializer: S) -> Result<S::Ok, S
 }
 
 fn deserialize_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    deserialize_parsed(deserializer, "a number or -1", |text| if text == "-1" { Ok(u32::MAX) } else { parse_integer(text) })
+    deserialize_parsed(deserializer, "a number or -1", |text| {
+        if text == "-1" { Ok(u32::MAX) } else { parse_integer(text) }
+    })
 }
 
 with_flags! {

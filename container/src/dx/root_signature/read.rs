@@ -17,8 +17,10 @@ pub(super) fn root_signature(bytes: &[u8]) -> Result<RootSignature> {
     let start = Cursor::new(bytes);
     let header: &HeaderRecord = { start }.record("the root signature's header")?;
     let version = header.version.get();
-    let mut reader = Reader { start, version, end: size_of::<HeaderRecord>(), budget: Budget::for_bytes(bytes) };
-    let (root_parameters_offset, records) = reader.list(header.parameters, |_, cursor| cursor.record("a root parameter"))?;
+    let mut reader =
+        Reader { start, version, end: size_of::<HeaderRecord>(), budget: Budget::for_bytes(bytes) };
+    let (root_parameters_offset, records) =
+        reader.list(header.parameters, |_, cursor| cursor.record("a root parameter"))?;
     let parameters = records.into_iter().map(|record| reader.parameter(record)).collect::<Result<_>>()?;
     let (static_samplers_offset, samplers) = reader.list(header.samplers, Reader::sampler)?;
     let root_signature = RootSignature {
@@ -36,7 +38,11 @@ pub(super) fn root_signature(bytes: &[u8]) -> Result<RootSignature> {
 
 impl<'a> Reader<'a> {
     /// Reads what lies at `offset`, and notes whether the writer would have put it there.
-    fn at<T>(&mut self, offset: U32, read: impl FnOnce(&Self, &mut Cursor<'a>) -> Result<T>) -> Result<(Computed<u32>, T)> {
+    fn at<T>(
+        &mut self,
+        offset: U32,
+        read: impl FnOnce(&Self, &mut Cursor<'a>) -> Result<T>,
+    ) -> Result<(Computed<u32>, T)> {
         let mut cursor = self.start.at(offset);
         let value = read(self, &mut cursor)?;
         let length = cursor.position() - offset.get() as usize;
@@ -48,7 +54,11 @@ impl<'a> Reader<'a> {
         Ok((offset, value))
     }
 
-    fn list<T>(&mut self, list: ListRecord, read: impl Fn(&Self, &mut Cursor<'a>) -> Result<T>) -> Result<(Computed<u32>, Vec<T>)> {
+    fn list<T>(
+        &mut self,
+        list: ListRecord,
+        read: impl Fn(&Self, &mut Cursor<'a>) -> Result<T>,
+    ) -> Result<(Computed<u32>, Vec<T>)> {
         self.at(list.offset, |reader, cursor| (0..list.count.get()).map(|_| read(reader, cursor)).collect())
     }
 
@@ -64,16 +74,20 @@ impl<'a> Reader<'a> {
         };
         match parameter.parameter_type {
             RootParameterType::DescriptorTable => {
-                let (offset, list) = self.at(record.offset, |_, cursor| cursor.record::<ListRecord>("a descriptor table"))?;
+                let (offset, list) =
+                    self.at(record.offset, |_, cursor| cursor.record::<ListRecord>("a descriptor table"))?;
                 let (ranges_offset, ranges) = self.list(*list, Self::range)?;
                 let num_ranges = Computed::Observed(list.count.get());
-                (parameter.offset, parameter.table) = (offset, Some(DescriptorTable { num_ranges, ranges_offset, ranges }));
+                (parameter.offset, parameter.table) =
+                    (offset, Some(DescriptorTable { num_ranges, ranges_offset, ranges }));
             }
             RootParameterType::Constants32Bit => {
-                (parameter.offset, parameter.constants) = self.at(record.offset, |_, cursor| constants(cursor).map(Some))?;
+                (parameter.offset, parameter.constants) =
+                    self.at(record.offset, |_, cursor| constants(cursor).map(Some))?;
             }
             RootParameterType::CBV | RootParameterType::SRV | RootParameterType::UAV => {
-                (parameter.offset, parameter.descriptor) = self.at(record.offset, |reader, cursor| reader.descriptor(cursor).map(Some))?;
+                (parameter.offset, parameter.descriptor) =
+                    self.at(record.offset, |reader, cursor| reader.descriptor(cursor).map(Some))?;
             }
             unknown => {
                 let message = format!("the body of a root parameter of type {unknown} is not known");
@@ -85,7 +99,11 @@ impl<'a> Reader<'a> {
 
     fn descriptor(&self, cursor: &mut Cursor<'a>) -> Result<RootDescriptor> {
         let record: &RegisterRecord = cursor.record("a root descriptor")?;
-        let descriptor = RootDescriptor { register_space: record.space.get(), shader_register: record.register.get(), ..RootDescriptor::default() };
+        let descriptor = RootDescriptor {
+            register_space: record.space.get(),
+            shader_register: record.register.get(),
+            ..RootDescriptor::default()
+        };
         Ok(descriptor.with_flags(self.flags(DESCRIPTOR_FLAGS_SINCE, cursor)?))
     }
 

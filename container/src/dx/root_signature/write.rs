@@ -19,7 +19,8 @@ pub(super) fn root_signature(root: &RootSignature, writing: &mut Writing<'_>) ->
     let mut writer = Writer { version: root.version, llvm: writing.options.llvm, pieces: Vec::new(), end };
 
     let table_size = root.parameters.len() * size_of::<ParameterRecord>();
-    let parameters_offset = writer.reserve_checked(&root.root_parameters_offset, table_size, "RootParametersOffset")?;
+    let parameters_offset =
+        writer.reserve_checked(&root.root_parameters_offset, table_size, "RootParametersOffset")?;
     let mut records = Vec::new();
     for (index, parameter) in root.parameters.iter().enumerate() {
         let locate = |error: Error| error.in_item("Parameters", index);
@@ -31,13 +32,26 @@ pub(super) fn root_signature(root: &RootSignature, writing: &mut Writing<'_>) ->
     for (index, sampler) in root.samplers.iter().enumerate() {
         samplers.extend(writer.sampler(sampler).map_err(|error| error.in_item("Samplers", index))?);
     }
-    let samplers_offset = writer.reserve_checked(&root.static_samplers_offset, samplers.len(), "StaticSamplersOffset")?;
+    let samplers_offset =
+        writer.reserve_checked(&root.static_samplers_offset, samplers.len(), "StaticSamplersOffset")?;
     writer.fill(samplers_offset, samplers);
 
     let header = HeaderRecord {
         version: root.version.into(),
-        parameters: list(&root.num_root_parameters, root.parameters.len(), "NumRootParameters", parameters_offset, writing)?,
-        samplers: list(&root.num_static_samplers, root.samplers.len(), "NumStaticSamplers", samplers_offset, writing)?,
+        parameters: list(
+            &root.num_root_parameters,
+            root.parameters.len(),
+            "NumRootParameters",
+            parameters_offset,
+            writing,
+        )?,
+        samplers: list(
+            &root.num_static_samplers,
+            root.samplers.len(),
+            "NumStaticSamplers",
+            samplers_offset,
+            writing,
+        )?,
         flags: root.flags().into(),
     };
     writer.fill(0, header.as_bytes().to_vec());
@@ -52,7 +66,13 @@ pub(super) fn root_signature(root: &RootSignature, writing: &mut Writing<'_>) ->
     }
 }
 
-fn list(stated: &Computed<u32>, length: usize, key: &'static str, offset: u32, writing: &mut Writing<'_>) -> Result<ListRecord> {
+fn list(
+    stated: &Computed<u32>,
+    length: usize,
+    key: &'static str,
+    offset: u32,
+    writing: &mut Writing<'_>,
+) -> Result<ListRecord> {
     let actual = narrow(length, key)?;
     // yaml2obj ignores stated counts.
     let count = if writing.options.llvm { actual } else { writing.stated(stated, actual, key) };
@@ -94,7 +114,9 @@ impl Writer {
         } else if flags == 0 || self.llvm {
             Ok(Vec::new())
         } else {
-            Err(Error::invalid(format!("these flags need `Version` {since} or later; raise that or remove them")))
+            Err(Error::invalid(format!(
+                "these flags need `Version` {since} or later; raise that or remove them"
+            )))
         }
     }
 
@@ -104,7 +126,8 @@ impl Writer {
         let offset = match (*parameter_type, constants, descriptor, table) {
             (Type::DescriptorTable, None, None, Some(table)) => {
                 let offset = self.reserve(&parameter.offset, size_of::<ListRecord>());
-                let list = writing.within(|error| error.in_key("Table"), |writing| self.table(table, writing))?;
+                let list =
+                    writing.within(|error| error.in_key("Table"), |writing| self.table(table, writing))?;
                 self.fill(offset, list.as_bytes().to_vec());
                 offset
             }
@@ -114,7 +137,9 @@ impl Writer {
             }
             (Type::CBV | Type::SRV | Type::UAV, None, Some(descriptor), None) => {
                 let start = binding(descriptor.shader_register, descriptor.register_space);
-                let flags = self.flags(DESCRIPTOR_FLAGS_SINCE, descriptor.flags()).map_err(|error| error.in_key("Descriptor"))?;
+                let flags = self
+                    .flags(DESCRIPTOR_FLAGS_SINCE, descriptor.flags())
+                    .map_err(|error| error.in_key("Descriptor"))?;
                 self.body(parameter, [start.as_bytes(), &flags].concat())
             }
             (unknown, None, None, None) if unknown.name().is_none() => self.body(parameter, Vec::new()),
@@ -142,7 +167,10 @@ impl Writer {
                 first: binding(range.base_shader_register, range.register_space),
             };
             bytes.extend(record.as_bytes());
-            bytes.extend(self.flags(DESCRIPTOR_FLAGS_SINCE, range.flags()).map_err(|error| error.in_item("Ranges", index))?);
+            bytes.extend(
+                self.flags(DESCRIPTOR_FLAGS_SINCE, range.flags())
+                    .map_err(|error| error.in_item("Ranges", index))?,
+            );
             bytes.extend(range.offset_in_descriptors_from_table_start.to_le_bytes());
         }
         let offset = self.reserve(&table.ranges_offset, bytes.len());

@@ -1,10 +1,11 @@
 //! What a program binds, and moving that to other registers.
 
 use super::Code;
-use super::instruction::{Instruction, split};
+use super::instruction::{CLIP_PLANES_CLASS, COMMENT_CLASSES, Instruction, split};
 use super::opcode::Opcode;
 use super::operand::{Operand, RegisterFile, Role};
 use crate::dx::ResourceClass;
+use crate::dxil::Registers;
 use crate::{Error, Result};
 
 /// A constant buffer, sampler, resource or UAV that a program declares.
@@ -12,16 +13,10 @@ use crate::{Error, Result};
 pub struct Binding {
     /// The declaration, which tells raw, structured and typed apart.
     pub opcode: Opcode,
-    /// The register file.
-    pub class: ResourceClass,
     /// The first index of the operands that use it: its register, or from shader model 5.1 the id of its range.
     pub id: u32,
-    /// The register space; zero before shader model 5.1.
-    pub space: u32,
-    /// The first register.
-    pub lower_bound: u32,
-    /// The last register, or `u32::MAX` for an unbounded array.
-    pub upper_bound: u32,
+    /// The registers that it takes.
+    pub registers: Registers,
 }
 
 impl RegisterFile {
@@ -47,12 +42,22 @@ impl Instruction {
     pub fn binding(&self) -> Option<Binding> {
         let operand = self.operands.first().filter(|_| self.is_declaration())?;
         let (class, id) = (operand.file.class()?, operand.constant_index(0)?);
-        let (space, lower_bound, upper_bound) = if operand.is_range(Role::Binding) {
+        let (space, first, last) = if operand.is_range(Role::Binding) {
             (*self.words.last()?, operand.constant_index(1)?, operand.constant_index(2)?)
         } else {
             (0, id, id)
         };
-        Some(Binding { opcode: self.opcode, class, id, space, lower_bound, upper_bound })
+        Some(Binding { opcode: self.opcode, id, registers: Registers { class, space, first, last } })
+    }
+
+    /// If this tells level 9 hardware where the clip planes are, passes each one's `b` register through `map`.
+    pub fn clip_plane_buffers(&mut self, map: impl Fn(u32) -> u32) {
+        if (self.opcode, self.controls) == (Opcode::CUSTOM_DATA, CLIP_PLANES_CLASS) {
+            // After the count, each mapping has two words and starts with a 16-bit register.
+            for word in self.words.iter_mut().skip(1).step_by(2) {
+                *word = *word & !0xFFFF | map(*word & 0xFFFF);
+            }
+        }
     }
 
     /// Calls `visit` on every operand, those inside indices too.
@@ -78,6 +83,18 @@ impl Code {
         let declaration =
             self.instructions().flatten().find(|instruction| instruction.opcode == THREAD_GROUP)?;
         declaration.words.try_into().ok()
+    }
+
+    /// Removes the blocks of comments and debug data, and says whether there were any.
+    pub fn remove_comments(&mut self) -> bool {
+        let is_comment = |words: &&[u32]| {
+            COMMENT_CLASSES.map(|class| class | u32::from(Opcode::CUSTOM_DATA.0)).contains(&words[0])
+        };
+        let has_any = split(&self.words).any(|words| is_comment(&words));
+        if has_any {
+            self.words = split(&self.words).filter(|words| !is_comment(words)).flatten().copied().collect();
+        }
+        has_any
     }
 
     /// Passes every instruction through `edit`. Fails, and changes nothing, if one does not decode.

@@ -17,7 +17,9 @@ pub(super) const EXTENSION_STRIDE: Field = Field::new(11, 12);
 pub(super) const RETURN_EXTENSION: u32 = 3;
 pub(super) const EXTENSION_RETURN_TYPES: Field = Field::new(6, 16);
 
-/// The controls of the kinds of custom data that have a text form.
+/// The controls of the kinds of custom data.
+pub(super) const COMMENT_CLASSES: [u32; 2] = [0, 1 << 11];
+pub(super) const CLIP_PLANES_CLASS: u32 = 5 << 11;
 pub(super) const CONSTANTS_CLASS: u32 = 3 << 11;
 pub(super) const MESSAGE_CLASS: u32 = 4 << 11;
 /// The mnemonic of each kind of message, and its id.

@@ -23,7 +23,8 @@ pub use instruction::Instruction;
 pub use opcode::Opcode;
 pub use operand::{Components, Index, Operand, RegisterFile};
 
-use crate::value::{Computed, Data, wire_enum};
+use super::content::{Content, Reading, Writing};
+use crate::value::{Computed, wire_enum};
 use crate::{Error, Result};
 
 /// The version and length words.
@@ -63,8 +64,6 @@ pub struct Shader {
     /// The listing.
     #[serde(default)]
     pub instructions: String,
-    /// Bytes after the program's end.
-    pub data: Option<Data>,
 }
 
 impl Code {
@@ -121,7 +120,6 @@ impl Shader {
             shader_kind: code.kind,
             size: Computed::Observed(code.length()),
             instructions: print::print(&code.words, code.has_ranges()),
-            data: None,
         }
     }
 
@@ -139,21 +137,18 @@ impl Shader {
             .map_err(|error| error.in_key("Instructions"))?;
         Ok(code)
     }
+}
 
-    /// Reads the bytes of a part.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (code, tail) = Code::read(bytes)?;
-        Ok(Self { data: Data::if_any(tail), ..Self::of(&code) })
+impl Content for Shader {
+    fn read(bytes: &[u8], _: &mut Reading<'_>) -> Result<Self> {
+        Code::read(bytes).map(|(code, _)| Self::of(&code))
     }
 
-    /// Appends the bytes of a part.
-    pub fn append_to(&self, out: &mut Vec<u8>) -> Result<()> {
-        let start = out.len();
-        self.code()?.write(out);
-        if let Some(size) = self.size.fixed() {
-            out[start + 4..start + HEADER_SIZE].copy_from_slice(&size.to_le_bytes());
-        }
-        out.extend(self.data.as_deref().unwrap_or_default());
+    fn write(&self, writing: &mut Writing<'_>) -> Result<()> {
+        let (code, start) = (self.code()?, writing.out.len());
+        code.write(&mut writing.out);
+        let size = writing.stated(&self.size, code.length(), "Size");
+        writing.out[start + 4..start + HEADER_SIZE].copy_from_slice(&size.to_le_bytes());
         Ok(())
     }
 }

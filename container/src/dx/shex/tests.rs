@@ -127,9 +127,8 @@ fn a_fault_has_its_place_and_cause() {
 #[test]
 fn bindings_are_found_in_both_forms() {
     let code = Code { words: words(LISTING), ..Code::default() };
-    let found: Vec<_> =
-        code.bindings().iter().map(|it| (it.id, it.space, it.lower_bound, it.upper_bound)).collect();
-    assert_eq!(found[..5], [(1, 0, 1, 1), (0, 3, 2, 5), (2, 0, 2, 2), (0, 0, 0, 0), (1, 1, 3, u32::MAX)]);
+    let found: Vec<_> = code.bindings().iter().map(|it| format!("{} {}", it.id, it.registers)).collect();
+    assert_eq!(found[..5], ["1 b1", "0 b2-b5,space3", "2 s2", "0 t0", "1 t3-,space1"]);
 }
 
 proptest! {
