@@ -3,6 +3,8 @@
 pub mod dx;
 pub mod dxil;
 mod error;
+mod graph;
+pub mod inspect;
 pub mod limits;
 pub mod spirv;
 pub mod value;

@@ -42,5 +42,14 @@ pub const SPIRV_LABEL_LENGTH: usize = 48;
 /// How many bytes of DXIL metadata are read, with a shared node counted each time.
 pub const METADATA_SIZE: usize = 16 << 20;
 
+/// How many elements a signature in DXIL metadata may have, and how many indices each.
+pub const SIGNATURE_LIST: usize = 256;
+
 /// How many nested types or constants are looked through to describe a resource.
 pub const TYPE_WALK: usize = 64;
+
+/// How many members of a SPIR-V input or output are looked at, and how many of either are listed.
+pub const INTERFACE_STEPS: usize = 1024;
+
+/// How many bytes of a SPIR-V name a summary keeps.
+pub const SHOWN_NAME: usize = 1024;

@@ -2,7 +2,7 @@
 
 use super::content::{Content, Reading};
 use super::wire::{Budget, Cursor, U16, U32, wire_records};
-use super::{Digest, FourCc, ProgramView, ReadOptions, Signing};
+use super::{Digest, FourCc, ProgramView, ReadOptions, Signing, Version};
 use crate::{Error, Result};
 
 /// The first four bytes of every container, DXIL or DXBC.
@@ -148,6 +148,16 @@ impl<'a> Frame<'a> {
             }
         }
         Ok(Self { bytes, header, table, parts })
+    }
+
+    /// The version of the container format.
+    pub fn version(&self) -> Version {
+        Version { major: self.header.major.get(), minor: self.header.minor.get() }
+    }
+
+    /// Where the table of parts ends, and the first part may start.
+    pub fn table_end(&self) -> usize {
+        table_end(self.table.len())
     }
 
     /// The size that the header states. The input may go on past it.

@@ -46,6 +46,7 @@ pub use library::{Level9, Library, LibraryFunction};
 pub use part::{Filler, Overwrite, Part};
 pub use private_data::PrivateData;
 pub use program::{Program, ProgramView};
+pub(crate) use psv::Lengths;
 pub use psv::{Masks, PsvInfo, ResourceBinding, SignatureElement, StreamMasks, StreamVectors};
 pub use root_signature::*;
 pub use shader_hash::ShaderHash;

@@ -73,6 +73,11 @@ impl<'a> ProgramView<'a> {
         (self.header.dxil_major, self.header.dxil_minor)
     }
 
+    /// The size of the header and bitcode that the header states, in words.
+    pub fn size_in_words(&self) -> u32 {
+        self.header.size_in_words.get()
+    }
+
     /// The LLVM bitcode.
     pub fn bitcode(&self) -> &'a [u8] {
         self.bitcode

@@ -1,12 +1,14 @@
 //! The shader flags: what a program needs of the hardware, as its first entry point states it.
 
-use shaderbox_ir::{BinaryOp, Body, CastOp, GlobalId, Inst, Module, Op as Instruction, TypeId, Value};
+use rustc_hash::FxHashMap;
+use shaderbox_ir::{BinaryOp, Body, CastOp, GlobalId, Inst, Module, Op as Instruction, Table, TypeId, Value};
 
 use super::resource_map::members;
 use super::{
     EntryPoint, Metadata, Op, Property, Resource, ResourceMap, SignatureElement, Version, is_op_function,
 };
 use crate::dx::{FeatureFlags, ResourceClass, ResourceKind, SemanticKind, ShaderKind};
+use crate::graph::propagate;
 use crate::value::wire_flags;
 
 wire_flags! {
@@ -89,22 +91,62 @@ impl ShaderFlags {
     ///
     /// Options stay as the metadata states them, as do flags without a name. `ResMayNotAlias` is
     /// an option too, but stays only from DXIL 1.7 on and in a program with UAVs.
+    ///
+    /// In a version of DXIL newer than the table, no stated flag is taken away.
     pub fn derive(module: &Module, metadata: &Metadata, resources: &ResourceMap) -> Self {
         let stated = metadata.flags();
-        let mut survey = Survey {
-            module,
-            metadata,
-            resources,
-            flags: Self(stated.0 & Self::OPTIONS.0 | stated.unnamed()),
-            handles_uav: false,
-            takes_derivatives: false,
-        };
+        let mut survey = Survey::new(module, metadata, resources);
+        survey.flags =
+            Self(stated.0 & if metadata.is_known() { Self::OPTIONS.0 | stated.unnamed() } else { u64::MAX });
         module.bodies().for_each(|(function, body)| survey.function(function, body));
         metadata.entry_points.iter().for_each(|entry| survey.signatures(entry));
         survey.declarations();
-        survey.withhold_from_old_validators();
-        survey.flags
+        survey.flags()
     }
+
+    /// The flags of each function of a library, as RDAT has them. From validator 1.8 on they
+    /// include those of the functions that it calls.
+    pub fn by_function(
+        module: &Module,
+        metadata: &Metadata,
+        resources: &ResourceMap,
+    ) -> Table<GlobalId, Self> {
+        let entries: FxHashMap<_, _> =
+            metadata.entry_points.iter().filter_map(|entry| Some((entry.function?, entry))).collect();
+        let mut own = Vec::new();
+        let mut callers = Vec::new();
+        for (function, body) in module.bodies() {
+            let mut survey = Survey::new(module, metadata, resources);
+            survey.flags = Self(metadata.flags().0 & Self::OPTIONS.0);
+            survey.function(function, body);
+            entries.get(&function).into_iter().for_each(|entry| survey.signatures(entry));
+            // The flag stands in for derivatives as such, until the stages are known.
+            survey.raise(
+                Self::DerivativesInMeshAndAmpShaders,
+                survey.takes_derivatives && !metadata.validator_before(8),
+            );
+            own.push((function.index(), survey.flags()));
+            let callees = body
+                .all_insts()
+                .filter_map(|inst| body[inst].callee())
+                .filter(|_| !metadata.validator_before(8));
+            callers.extend(callees.map(|callee| (callee.index(), function.index())));
+        }
+        callers.sort_unstable();
+        let joined =
+            propagate(vec![Self::default(); module.global_count()], &callers, own.into_iter(), |a, b| a | b);
+        let settle = |(index, mut flags): (usize, Self)| {
+            if !entries.get(&GlobalId::new(index)).and_then(|entry| entry.stage).is_some_and(is_mesh) {
+                flags.set(Self::DerivativesInMeshAndAmpShaders, false);
+            }
+            flags
+        };
+        joined.into_iter().enumerate().map(settle).collect()
+    }
+}
+
+fn is_mesh(stage: ShaderKind) -> bool {
+    matches!(stage, ShaderKind::Mesh | ShaderKind::Amplification)
 }
 
 /// What the flags depend on in a handle.
@@ -126,15 +168,16 @@ struct Survey<'a> {
     takes_derivatives: bool,
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    fn new(module: &'a Module, metadata: &'a Metadata, resources: &'a ResourceMap) -> Self {
+        let flags = ShaderFlags::default();
+        Self { module, metadata, resources, flags, handles_uav: false, takes_derivatives: false }
+    }
+
     fn raise(&mut self, flag: ShaderFlags, condition: bool) {
         if condition {
             self.flags.set(flag, true);
         }
-    }
-
-    fn validator_before(&self, minor: u32) -> bool {
-        self.metadata.validator_version < Version::new(1, minor)
     }
 
     fn function(&mut self, function: GlobalId, body: &Body) {
@@ -215,14 +258,14 @@ impl Survey<'_> {
             }
             Op::TextureLoad | Op::BufferLoad => {
                 let View { is_uav, kind, components } = view(self, 1);
-                let is_wide = kind.is_typed() && components > 1
-                    || self.metadata.validator_version == Version::new(1, 0);
+                let is_wide = kind.is_typed() && components > 1 || self.metadata.validator_before(1);
                 return self.raise(ShaderFlags::TypedUAVLoadAdditionalFormats, is_uav && is_wide);
             }
             Op::CreateHandle | Op::CreateHandleForLib | Op::AnnotateHandle => {
                 let View { is_uav, kind, .. } = view(self, 0);
                 self.handles_uav |= is_uav;
-                let is_multisampled_uav = is_uav && kind.is_multisampled() && !self.validator_before(8);
+                let is_multisampled_uav =
+                    is_uav && kind.is_multisampled() && !self.metadata.validator_before(8);
                 return self.raise(ShaderFlags::WriteableMSAATextures, is_multisampled_uav);
             }
             _ => return,
@@ -235,7 +278,7 @@ impl Survey<'_> {
         for ((name, _), argument) in op.parameters().zip(call.operands.iter().skip(1)) {
             if name.starts_with("offset") {
                 self.raise(ShaderFlags::AdvancedTextureOps, argument.as_const().is_none());
-            } else if name == "clamp" && !self.validator_before(8) {
+            } else if name == "clamp" && !self.metadata.validator_before(8) {
                 let is_absent =
                     self.module.is_undefined(*argument) || self.module.float_value(*argument) == Some(0.0);
                 self.raise(ShaderFlags::TiledResources, !is_absent);
@@ -280,7 +323,7 @@ impl Survey<'_> {
         let writes = |kind| has(&entry.signatures.outputs, kind);
         let tessellates = matches!(stage, Stage::Hull | Stage::Domain);
         for kind in [Kind::ViewPortArrayIndex, Kind::RenderTargetArrayIndex] {
-            let on_input = stage == Stage::Geometry || tessellates && !self.validator_before(4);
+            let on_input = stage == Stage::Geometry || tessellates && !self.metadata.validator_before(4);
             let on_output = stage == Stage::Vertex || tessellates;
             self.raise(
                 ShaderFlags::ViewportAndRTArrayIndex,
@@ -307,10 +350,10 @@ impl Survey<'_> {
         self.raise(ShaderFlags::ROVs, uavs().any(|uav| uav.rasterizer_ordered));
 
         let slots: u64 =
-            uavs().map(|uav| if self.validator_before(6) { 1 } else { u64::from(uav.size) }).sum();
+            uavs().map(|uav| if self.metadata.validator_before(6) { 1 } else { u64::from(uav.size) }).sum();
         self.raise(ShaderFlags::Max64UAVs, slots > FEW_UAVS);
 
-        let is_old = self.validator_before(8);
+        let is_old = self.metadata.validator_before(8);
         let is_unusual_stage = match shader_model.stage {
             Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry => true,
             Stage::Compute | Stage::Pixel => false,
@@ -326,26 +369,31 @@ impl Survey<'_> {
         let could_alias = *dxil_version >= Version::new(1, 7) && (self.handles_uav || is_old && has_uavs);
         self.raise(ShaderFlags::ResMayNotAlias, could_alias && stated.contains(ShaderFlags::ResMayNotAlias));
 
-        let is_mesh = |stage| matches!(stage, Stage::Mesh | Stage::Amplification);
-        // In a library this would take the call graph, so there it stays as stated.
-        let needs_quads = is_mesh(shader_model.stage)
-            || shader_model.stage == Stage::Library
-                && stated.contains(ShaderFlags::DerivativesInMeshAndAmpShaders);
-        self.raise(ShaderFlags::DerivativesInMeshAndAmpShaders, self.takes_derivatives && needs_quads);
+        let needs_quads = match shader_model.stage {
+            _ if !self.takes_derivatives => false,
+            Stage::Library => {
+                let functions = ShaderFlags::by_function(self.module, self.metadata, self.resources);
+                functions.iter().any(|(_, flags)| flags.contains(ShaderFlags::DerivativesInMeshAndAmpShaders))
+            }
+            stage => is_mesh(stage),
+        };
+        self.raise(ShaderFlags::DerivativesInMeshAndAmpShaders, needs_quads);
 
         // Validators 1.5 to 1.7 set this for subobjects, which the program no longer holds.
-        let from_subobjects = is_old && !self.validator_before(5);
+        let from_subobjects = is_old && !self.metadata.validator_before(5);
         self.raise(
             ShaderFlags::Raytracing_Tier_1_1,
             from_subobjects && stated.contains(ShaderFlags::Raytracing_Tier_1_1),
         );
     }
 
-    fn withhold_from_old_validators(&mut self) {
+    /// The flags found, less those that the validator version did not yet set.
+    fn flags(mut self) -> ShaderFlags {
         for (flag, first) in [(ShaderFlags::Barycentrics, 6), (ShaderFlags::SamplerFeedback, 9)] {
-            if self.validator_before(first) {
+            if self.metadata.validator_before(first) {
                 self.flags.set(flag, false);
             }
         }
+        self.flags
     }
 }

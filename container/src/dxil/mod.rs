@@ -6,7 +6,9 @@
 //! | [`Metadata`] | the `!dx.*` metadata, typed: versions, resources, entry points, signatures |
 //! | [`ResourceMap`] | each binding, its handles and their uses, before and after lowering |
 //! | [`ShaderFlags`] | the features that the code uses |
+//! | [`Derived`] | all of those, and the parts that follow: SFI0, ISG1, OSG1, PSG1, PSV0 |
 
+mod derive;
 mod flags;
 mod metadata;
 mod ops;
@@ -14,9 +16,10 @@ mod packing;
 mod registers;
 mod resource_map;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod version;
 
+pub use derive::Derived;
 pub use flags::ShaderFlags;
 pub use metadata::{
     ElementType, EntryPoint, FeedbackKind, Metadata, Resource, SamplerKind, SignatureElement, Signatures,
@@ -24,6 +27,6 @@ pub use metadata::{
 };
 pub use ops::{Attribute, Op, Overload, Property, ValueType, is_op_function, opcode_of, write_comment};
 pub use packing::Packing;
-pub use registers::{Registers, overlaps};
+pub use registers::{RegisterIndex, Registers, overlaps};
 pub use resource_map::{Access, Binding, Handle, Origin, ResourceMap, Site, Use};
 pub use version::{ShaderModel, Version};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Resource;
-use crate::dx::ResourceClass;
+use crate::dx::{ResourceClass, ResourceType};
 
 /// The registers that one resource or array takes. It prints as `t2-t5,space1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,9 +19,30 @@ pub struct Registers {
 }
 
 impl Resource {
+    /// A resource of no kind, that takes `registers`.
+    pub fn at(Registers { class, space, first, last }: Registers) -> Self {
+        let size = if last == u32::MAX { Self::UNBOUNDED } else { last.wrapping_sub(first).wrapping_add(1) };
+        Self { class, space, lower_bound: first, size, ..Self::default() }
+    }
+
     /// The registers that it takes.
     pub fn registers(&self) -> Registers {
         Registers { class: self.class, space: self.space, first: self.lower_bound, last: self.upper_bound() }
+    }
+}
+
+impl ResourceType {
+    /// The register file of a resource of this type.
+    pub fn class(self) -> Option<ResourceClass> {
+        Some(match self {
+            Self::Sampler => ResourceClass::Sampler,
+            Self::CBV => ResourceClass::CBuffer,
+            Self::SRVTyped | Self::SRVRaw | Self::SRVStructured => ResourceClass::SRV,
+            Self::UAVTyped | Self::UAVRaw | Self::UAVStructured | Self::UAVStructuredWithCounter => {
+                ResourceClass::UAV
+            }
+            _ => return None,
+        })
     }
 }
 
@@ -59,6 +80,41 @@ pub fn overlaps(ranges: impl IntoIterator<Item = Registers>) -> Vec<(usize, usiz
     pairs
 }
 
+/// Ranges of registers, each with a value, arranged to find one that holds another.
+#[derive(Clone, Debug)]
+pub struct RegisterIndex<T> {
+    /// In order, without those that lie inside another.
+    ranges: Vec<(Registers, T)>,
+}
+
+impl Registers {
+    /// Whether every register of `other` is one of these.
+    pub fn contains(self, other: Self) -> bool {
+        (self.class, self.space) == (other.class, other.space)
+            && self.first <= other.first
+            && other.last <= self.last
+    }
+}
+
+impl<T> FromIterator<(Registers, T)> for RegisterIndex<T> {
+    fn from_iter<I: IntoIterator<Item = (Registers, T)>>(ranges: I) -> Self {
+        let mut ranges: Vec<_> = ranges.into_iter().collect();
+        ranges.sort_by_key(|(range, _)| *range);
+        ranges.dedup_by(|(later, _), (earlier, _)| earlier.contains(*later));
+        Self { ranges }
+    }
+}
+
+impl<T> RegisterIndex<T> {
+    /// The value of a range that holds all of `registers`.
+    pub fn covering(&self, registers: Registers) -> Option<&T> {
+        let starts_in_time =
+            self.ranges.partition_point(|(range, _)| *range <= Registers { last: u32::MAX, ..registers });
+        let (range, value) = self.ranges[..starts_in_time].last()?;
+        range.contains(registers).then_some(value)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,5 +131,9 @@ mod tests {
         ];
         assert_eq!(overlaps(ranges), [(0, 3)]);
         assert_eq!(ranges.map(|range| range.to_string()), ["t2-", "u3", "t3-t4,space1", "t9", "t0-t1"]);
+
+        let index: RegisterIndex<usize> = ranges.into_iter().zip(0..).collect();
+        let asked = [range(0, 0, 9, 12), range(0, 0, 1, 2), range(0, 1, 4, 4), range(1, 0, 2, 3)];
+        assert_eq!(asked.map(|range| index.covering(range).copied()), [Some(0), None, Some(2), None]);
     }
 }

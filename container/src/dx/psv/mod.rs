@@ -11,6 +11,7 @@ mod tables;
 pub use element::SignatureElement;
 pub use info::{PsvInfo, StreamVectors};
 pub use resource::ResourceBinding;
+pub(crate) use tables::Lengths;
 pub use tables::{Masks, StreamMasks};
 
 use self::element::{ElementRecord, IndexTable};

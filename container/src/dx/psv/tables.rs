@@ -26,12 +26,12 @@ impl Serialize for Masks {
 }
 
 /// The length in words of each table that the part has.
-struct Lengths {
-    output_masks: Option<[usize; 4]>,
-    patch_masks: Option<usize>,
-    input_output: [usize; 4],
-    input_patch: Option<usize>,
-    patch_output: Option<usize>,
+pub(crate) struct Lengths {
+    pub output_masks: Option<[usize; 4]>,
+    pub patch_masks: Option<usize>,
+    pub input_output: [usize; 4],
+    pub input_patch: Option<usize>,
+    pub patch_output: Option<usize>,
 }
 
 /// How many registers the elements of one stream take up.
@@ -54,7 +54,7 @@ impl PsvInfo {
         Some(count_vectors(self.element_lists()[2], 0))
     }
 
-    fn lengths(&self, stage: Option<ShaderKind>) -> Lengths {
+    pub(crate) fn lengths(&self, stage: Option<ShaderKind>) -> Lengths {
         let inputs = self.sig_input_vectors.or(self.counted_input_vectors()).unwrap_or(0);
         let outputs =
             self.sig_output_vectors.or(self.counted_output_vectors().map(Into::into)).unwrap_or_default().0;

@@ -68,6 +68,16 @@ impl Metadata {
         Reader::new(module).first(VALIDATOR_VERSION)?.map(|version| read_version(version, 0)).transpose()
     }
 
+    /// Whether the validator version is older than 1.`minor`. Version 0.0 stands for the newest.
+    pub fn validator_before(&self, minor: u32) -> bool {
+        self.validator_version.major != 0 && self.validator_version < Version::new(1, minor)
+    }
+
+    /// Whether the program's version of DXIL is one whose operations are all in the table.
+    pub fn is_known(&self) -> bool {
+        self.dxil_version <= Version::new(1, 9)
+    }
+
     /// The shader flags, as the first entry point states them.
     pub fn flags(&self) -> ShaderFlags {
         self.entry_points.first().map(|entry| entry.flags).unwrap_or_default()

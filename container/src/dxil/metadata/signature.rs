@@ -6,6 +6,7 @@ use super::ElementType;
 use super::tuple::{Fields, Tuple};
 use crate::Result;
 use crate::dx::{InterpolationMode, SemanticKind};
+use crate::limits::SIGNATURE_LIST;
 use crate::value::Text;
 
 /// What an entry point reads from the stage before it and writes for the next.
@@ -55,8 +56,12 @@ const NO_START: (u32, u8) = (u32::MAX, u8::MAX);
 
 impl Signatures {
     pub(super) fn read(lists: Tuple<'_>) -> Result<Self> {
-        let list =
-            |index| lists.tuple(index, "a signature")?.list("a signature element", SignatureElement::read);
+        let list = |index| {
+            lists
+                .tuple(index, "a signature")?
+                .at_most(SIGNATURE_LIST)?
+                .list("a signature element", SignatureElement::read)
+        };
         Ok(Self { inputs: list(0)?, outputs: list(1)?, patch_or_primitive: list(2)? })
     }
 
@@ -80,7 +85,7 @@ impl SignatureElement {
             name: record.text(1)?,
             element_type: ElementType(record.int(2)?),
             kind: SemanticKind(record.int(3)?),
-            indices: record.tuple(4, "semantic indices")?.ints()?,
+            indices: record.tuple(4, "semantic indices")?.at_most(SIGNATURE_LIST)?.ints()?,
             interpolation: InterpolationMode(record.int(5)?),
             rows: record.int(6)?,
             columns: record.int(7)?,

@@ -102,6 +102,11 @@ impl<'a> Tuple<'a> {
         }
     }
 
+    pub fn at_most(self, limit: usize) -> Result<Self> {
+        let message = || format!("the metadata for {} has more than {limit} fields", self.what);
+        if self.fields.len() > limit { Err(Error::limit(message())) } else { Ok(self) }
+    }
+
     /// Reads each field as a tuple.
     pub fn list<T>(self, what: &'static str, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
         (0..self.fields.len()).map(|index| read(self.tuple(index, what)?)).collect()

@@ -10,6 +10,7 @@ use shaderbox_ir::{Body, ConstId, ConstantKind, GlobalId, Inst, Module, Op, Tabl
 use super::callee::{Maker, Role};
 use super::{Access, Site, Use};
 use crate::dxil::ops::struct_name;
+use crate::graph::propagate;
 use crate::limits::TYPE_WALK;
 
 /// Which of some numbered sources reach a node.
@@ -78,25 +79,6 @@ impl Flow {
         backward.sort_unstable();
         propagate(vec![Access::default(); self.node_count], &backward, accesses.iter().copied(), |a, b| a | b)
     }
-}
-
-/// Joins `seeds` into `values`, and carries each change along the sorted `edges`.
-fn propagate<T: Copy + PartialEq>(
-    mut values: Vec<T>,
-    edges: &[(usize, usize)],
-    seeds: impl Iterator<Item = (usize, T)>,
-    join: impl Fn(T, T) -> T,
-) -> Vec<T> {
-    let mut pending: Vec<_> = seeds.collect();
-    pending.reverse();
-    while let Some((node, arriving)) = pending.pop() {
-        let value = join(values[node], arriving);
-        if std::mem::replace(&mut values[node], value) != value {
-            let leaving = &edges[edges.partition_point(|(from, _)| *from < node)..];
-            pending.extend(leaving.iter().take_while(|(from, _)| *from == node).map(|(_, to)| (*to, value)));
-        }
-    }
-    values
 }
 
 /// What one pass over a module's instructions finds.

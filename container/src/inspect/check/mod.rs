@@ -1,0 +1,71 @@
+//! Finds where a shader contradicts itself. This is not the DXIL validator, nor spirv-val: it
+//! compares what is stated twice, and does not judge the code.
+
+mod bindings;
+mod compare;
+mod copies;
+mod dxbc;
+mod dxil;
+mod frame;
+mod root_signature;
+mod runtime_data;
+mod spirv;
+
+pub(super) use self::dxil::expected_parts;
+pub use self::root_signature::covers;
+pub(super) use self::runtime_data::follow_program;
+pub(super) use self::spirv::least_bound;
+use super::finding::{Finding, Path, Rule};
+use crate::dx::{FourCc, Frame};
+use crate::limits::CONTAINER_NESTING;
+use crate::spirv::ByteOrder;
+
+/// Every inconsistency in a container or a SPIR-V module. What cannot be read is one too.
+pub fn check(bytes: &[u8]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if ByteOrder::of(bytes).is_some() {
+        spirv::check(bytes, &mut findings);
+    } else {
+        check_container(bytes, Scope::Whole, 0, &mut findings);
+    }
+    findings
+}
+
+/// Only where a container's parts are at odds with its program. The frame, the digests and the
+/// lack of a part are left out, since a document states those on purpose.
+pub fn check_parts(bytes: &[u8]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    check_container(bytes, Scope::BetweenParts, 0, &mut findings);
+    findings.retain(|finding| !matches!(finding.rule, Rule::Frame | Rule::Malformed));
+    findings
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Whole,
+    BetweenParts,
+}
+
+fn check_container(bytes: &[u8], scope: Scope, depth: usize, findings: &mut Vec<Finding>) {
+    let frame = match Frame::parse(bytes) {
+        Ok(frame) => frame,
+        Err(error) => {
+            return findings.push(Finding { rule: Rule::Frame, ..Path::root("Header").malformed(&error) });
+        }
+    };
+    if scope == Scope::Whole {
+        frame::check(&frame, bytes.len(), findings);
+    }
+    dxil::check(&frame, findings);
+    dxbc::check(&frame, findings);
+    // Parts that overlap could each hold the whole again, and multiply the work at every level.
+    let fits = frame.parts().iter().map(|part| part.data.len()).sum::<usize>() <= bytes.len();
+    for (index, part) in frame.parts().iter().enumerate() {
+        if part.name == FourCc::LIBF && depth < CONTAINER_NESTING && fits {
+            let mut nested = Vec::new();
+            check_container(part.data, scope, depth + 1, &mut nested);
+            let outer = Path::part(index).key("Container");
+            findings.extend(nested.into_iter().map(|finding| finding.within(&outer)));
+        }
+    }
+}

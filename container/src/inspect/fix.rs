@@ -1,0 +1,98 @@
+//! Computes again all that follows from a shader's program.
+
+use shaderbox_ir::bitcode;
+
+use super::check::{expected_parts, follow_program, least_bound};
+use super::program::unreadable;
+use crate::dx::rdat::RuntimeData;
+use crate::dx::{Container, Content, FourCc, Frame, Part, Program, ProgramView, ShaderHash, Signing};
+use crate::dxil::Derived;
+use crate::spirv::{ByteOrder, Module};
+use crate::value::Computed;
+use crate::{Error, Result};
+
+/// The shader with its shader flags, program header, SFI0, signatures, PSV0, the matching fields of
+/// RDAT, and its digests computed from the program; for SPIR-V, with a bound that fits.
+///
+/// What is right already keeps its bytes. A bypass or preview mark stays in place of the digest.
+pub fn fix(bytes: &[u8]) -> Result<Vec<u8>> {
+    if ByteOrder::of(bytes).is_some() {
+        let mut module = Module::parse(bytes)?;
+        module.bound = module.bound.max(least_bound(&module));
+        return Ok(module.to_bytes());
+    }
+    let frame = Frame::parse(bytes)?;
+    let mut container = Container::read_raw(&frame);
+    if let Some(part) = frame.part(FourCc::DXIL) {
+        let program = ProgramView::parse(part.data).map_err(|error| error.rebased(part.data_offset()))?;
+        follow(&frame, &program, &mut container)?;
+    }
+    if matches!(frame.signing(), Signing::Unsigned | Signing::Bytes(_)) {
+        container.header.hash = Signing::Signed;
+    }
+    container.to_bytes()
+}
+
+fn follow(frame: &Frame<'_>, program: &ProgramView<'_>, container: &mut Container) -> Result<()> {
+    let module = bitcode::read(program.bitcode()).map_err(unreadable)?;
+    let derived = Derived::of(&module)?;
+    let expected = expected_parts(frame, &derived)?;
+    let expected = Frame::parse(&expected)?;
+    if expected.part(FourCc::PSG1).is_none() {
+        container.parts.retain(|part| part.name != FourCc::PSG1);
+    }
+    for (position, part) in expected.parts().iter().enumerate() {
+        set_part(container, Part::raw(part.name, part.data), position);
+    }
+    if let Some(stored) = frame.read::<RuntimeData>(FourCc::RDAT)? {
+        let followed = follow_program(&stored, &module, &derived);
+        if followed != stored {
+            set_part(container, Part::raw(FourCc::RDAT, &followed.to_bytes(FourCc::RDAT)?), 0);
+        }
+    }
+    if let Some(program) = mended_program(program, &derived)? {
+        set_part(container, Part { program: Some(program), ..Part::named(FourCc::DXIL) }, 0);
+    }
+    if frame.read::<ShaderHash>(FourCc::HASH)?.is_some_and(|hash| !hash.includes_source) {
+        set_part(container, Part { hash: Some(ShaderHash::default()), ..Part::named(FourCc::HASH) }, 0);
+    }
+    container.header.part_offsets = Computed::Auto;
+    Ok(())
+}
+
+/// Replaces the part of the same name, or else adds one at `position`.
+fn set_part(container: &mut Container, part: Part, position: usize) {
+    match container.part_mut(part.name) {
+        Some(old) => *old = Part { gap: old.gap.take(), ..part },
+        None => container.parts.insert(position.min(container.parts.len()), part),
+    }
+}
+
+/// The program with the right flags and header, if it has others.
+fn mended_program(view: &ProgramView<'_>, derived: &Derived) -> Result<Option<Program>> {
+    let metadata = &derived.metadata;
+    let narrow = |version: crate::dxil::Version| {
+        let numbers = u8::try_from(version.major).ok().zip(version.minor.try_into().ok());
+        numbers.ok_or_else(|| Error::invalid(format!("a program's header cannot hold the version {version}")))
+    };
+    let (stage, model, dxil) =
+        (metadata.shader_model.stage, narrow(metadata.shader_model.version)?, narrow(metadata.dxil_version)?);
+    let bitcode = if derived.flags != metadata.flags() {
+        let (mut module, encoding) = bitcode::read_with_encoding(view.bitcode()).map_err(unreadable)?;
+        derived.flags.store(&mut module)?;
+        bitcode::write_with(&module, &encoding.unwrap_or_default()).map_err(unreadable)?
+    } else if (stage, model, dxil) != (view.kind(), view.shader_model(), view.dxil_version()) {
+        view.bitcode().to_vec()
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(Program {
+        major_version: model.0,
+        minor_version: model.1,
+        shader_kind: stage,
+        dxil_major_version: Some(dxil.0),
+        dxil_minor_version: Some(dxil.1),
+        data: Some(bitcode.as_slice().into()),
+        ..Program::default()
+    }))
+}

@@ -1,0 +1,26 @@
+//! Questions about a whole shader, of either format, answered as data.
+//!
+//! | call | gives |
+//! |---|---|
+//! | [`info`] | what the shader is, binds, reads and writes |
+//! | [`check`] | every inconsistency within it, each a [`Finding`] |
+//! | [`check_parts`] | only those between the parts of a container |
+//! | [`check_pipeline`] | outputs and inputs of several stages that do not meet |
+//! | [`fix`] | the shader with all that follows from its program computed again |
+
+mod check;
+mod finding;
+mod fix;
+mod fxc;
+mod info;
+mod pipeline;
+mod program;
+mod spirv_index;
+#[cfg(test)]
+mod tests;
+
+pub use check::{check, check_parts, covers};
+pub use finding::{Finding, Rule, Severity};
+pub use fix::fix;
+pub use info::{BindingInfo, DigestState, EntryInfo, Format, Info, PartInfo, PushConstants, Varying, info};
+pub use pipeline::{Mismatch, check_pipeline};
