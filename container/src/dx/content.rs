@@ -45,7 +45,7 @@ pub trait Content: Sized {
     const CHECKS_ITSELF: bool = false;
 
     /// Whether `bytes` are of this type, where a part's name allows more than one.
-    fn claims(_bytes: &[u8]) -> bool {
+    fn claims(_name: FourCc, _bytes: &[u8]) -> bool {
         true
     }
 
@@ -56,6 +56,9 @@ pub trait Content: Sized {
 
     /// Decodes a part's bytes. An error's offset counts from their start.
     fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Self>;
+
+    /// Gives content that was read and proved a more readable form, if it can prove that too.
+    fn refine(&mut self, _reading: &mut Reading<'_>) {}
 
     /// Encodes the content into `writing`.
     fn write(&self, writing: &mut Writing<'_>) -> Result<()>;

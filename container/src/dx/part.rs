@@ -73,7 +73,7 @@ macro_rules! contents {
 
             /// Decodes `bytes` as whichever content claims them, and returns what is left over.
             fn read_content<'b>(&mut self, bytes: &'b [u8], reading: &mut Reading<'_>) -> Result<&'b [u8]> {
-                $(if matches!(self.name, $(FourCc::$name)|+) && <$type>::claims(bytes) {
+                $(if matches!(self.name, $(FourCc::$name)|+) && <$type>::claims(self.name, bytes) {
                     let (content, rest) = read_checked(bytes, reading)?;
                     self.$field = Some(content);
                     return Ok(rest);
@@ -106,7 +106,7 @@ macro_rules! contents {
 
 contents! {
     /// A DXIL program.
-    "Program" => program: Program, in DXIL | ILDB;
+    "Program" => program: Program, in DXIL | ILDB | STAT;
     /// The hardware features that the shader needs.
     "Flags" => flags: FeatureFlags, in SFI0;
     /// The hash by which tools find the shader's debug data.
@@ -203,7 +203,7 @@ impl Part {
 
 /// Decodes `bytes`, proves that the result encodes to a prefix of them, and returns the rest too.
 fn read_checked<'b, T: Content>(bytes: &'b [u8], reading: &mut Reading<'_>) -> Result<(T, &'b [u8])> {
-    let content = T::read(bytes, reading)?;
+    let mut content = T::read(bytes, reading)?;
     if T::CHECKS_ITSELF || reading.options.llvm {
         return Ok((content, &[]));
     }
@@ -211,7 +211,10 @@ fn read_checked<'b, T: Content>(bytes: &'b [u8], reading: &mut Reading<'_>) -> R
     let mut writing = Writing::new(reading.name, options, reading.program.as_ref());
     let written = content.write(&mut writing);
     match bytes.strip_prefix(writing.out.as_slice()) {
-        Some(rest) if written.is_ok() => Ok((content, rest)),
+        Some(rest) if written.is_ok() => {
+content.refine(reading);
+Ok((content, rest))
+}
         _ => {
             let same = bytes.iter().zip(&writing.out).take_while(|(old, new)| old == new).count();
             Err(Error::malformed(same, "its fields would not give these bytes back"))

@@ -1,16 +1,21 @@
-//! DXIL and ILDB: a header and LLVM bitcode.
+//! DXIL, ILDB and the STAT of DXC: a header and LLVM bitcode, which a document shows as IR.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use shaderbox_ir::bitcode::{self, Encoding};
+use shaderbox_ir::{self as ir, Place};
 
 use super::content::{Content, Reading, Writing};
 use super::wire::{Cursor, U16, U32, check_bits, narrow, wire_records};
-use super::{Digest, ShaderKind};
+use super::{Digest, FourCc, ShaderKind};
+use crate::dxil::write_comment;
 use crate::value::{Computed, Data, mark};
 use crate::{Error, Result};
 
 const MAGIC: [u8; 4] = *b"DXIL";
+const COPY_COMMENT: &str = "# A copy for tools, which the GPU does not run. The code that it runs is in DXIL.";
 
 wire_records! {
     struct ProgramHeader {
@@ -91,7 +96,7 @@ impl<'a> ProgramView<'a> {
 
 /// A DXIL program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase")]
+#[serde(remote = "Self", rename_all = "PascalCase")]
 pub struct Program {
     /// The shader model's major number.
     pub major_version: u8,
@@ -120,6 +125,31 @@ pub struct Program {
     pub dxil: Option<Data>,
     /// The bitcode.
     pub data: Option<Data>,
+    /// The bitcode as the text of LLVM 3.7.
+    #[serde(rename = "IR", default, serialize_with = "mark::ir")]
+    pub ir: Option<String>,
+    /// What the text cannot say and the bytes need: an [`Encoding`], as its text.
+    #[serde(default, serialize_with = "mark::layout")]
+    pub encoding: Option<String>,
+    /// Whether a dump is to say that this is not the program that runs.
+    #[serde(skip)]
+    pub is_copy: bool,
+}
+
+impl Serialize for Program {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(transparent)]
+        struct Fields<'a>(#[serde(with = "Program")] &'a Program);
+
+        mark::commented(self.is_copy.then_some(COPY_COMMENT), Fields(self)).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Program {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
 }
 
 fn byte_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Data>, D::Error> {
@@ -134,18 +164,39 @@ impl Program {
         self.dxil_size.pin();
     }
 
-    fn bitcode(&self) -> Result<&[u8]> {
-        match (&self.dxil, &self.data) {
-            (Some(_), Some(_)) => {
-                Err(Error::invalid("the bitcode is already given as `DXIL`").in_key("Data"))
-            }
-            (Some(bitcode), _) | (_, Some(bitcode)) => Ok(bitcode),
-            (None, None) => Ok(&[]),
+    /// The bitcode, from whichever key gives it.
+    pub fn bitcode(&self) -> Result<Cow<'_, [u8]>> {
+        let twice = |first, second| Err(Error::invalid(format!("the bitcode is already given as `{first}`")).in_key(second));
+        match (&self.dxil, &self.data, &self.ir) {
+            (Some(_), Some(_), _) => twice("DXIL", "Data"),
+            (Some(_), _, Some(_)) => twice("DXIL", "IR"),
+            (_, Some(_), Some(_)) => twice("Data", "IR"),
+            (Some(bitcode), ..) | (_, Some(bitcode), _) => Ok(Cow::Borrowed(bitcode)),
+            (.., Some(text)) => bitcode::assemble(text, &self.hints()?).map(Cow::Owned).map_err(|error| located(&error).in_key("IR")),
+            (None, None, None) => Ok(Cow::Borrowed(&[])),
         }
+    }
+
+    fn hints(&self) -> Result<Encoding> {
+        let hints = self.encoding.as_deref().unwrap_or_default().parse::<Encoding>();
+        hints.map_err(|error| Error::invalid(error.to_string()).at_position(error.line, 1).in_key("Encoding"))
+    }
+}
+
+/// An error in IR text or bitcode, at its line and column or its byte.
+fn located(error: &ir::Error) -> Error {
+    match error.place() {
+        Place::Text { line, column } => Error::invalid(error.message()).at_position(line as usize, column as usize),
+        Place::Bit(bit) => Error::malformed((bit / 8) as usize, error.message()),
+        Place::Module => Error::invalid(error.message()),
     }
 }
 
 impl Content for Program {
+    fn claims(name: FourCc, bytes: &[u8]) -> bool {
+        name != FourCc::STAT || bytes.get(OFFSET_BASE..).is_some_and(|rest| rest.starts_with(&MAGIC))
+    }
+
     fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Self> {
         let parse = if reading.options.llvm { ProgramView::parse_with_any_magic } else { ProgramView::parse };
         let view = parse(bytes)?;
@@ -167,12 +218,30 @@ impl Content for Program {
             dxil_offset: Computed::read(header.bitcode_offset.get(), USUAL_OFFSET),
             dxil_size: Computed::Observed(header.bitcode_size.get()),
             dxil: None,
-            data: Some(view.bitcode.into()),
+            data: Some(view.bitcode.into()), ir: None, encoding: None, is_copy: reading.name != FourCc::DXIL,
         })
     }
 
+    fn refine(&mut self, reading: &mut Reading<'_>) {
+        let Some(bytes) = self.data.as_ref().filter(|bytes| !bytes.is_empty() && !reading.options.raw) else { return };
+        match bitcode::disassemble(bytes, &mut |module, _, inst, out| write_comment(module, inst, out)) {
+            Ok((text, encoding)) => {
+                let mut hints = encoding.to_string();
+                if hints.lines().count() == 1 {
+                    hints.pop();
+                }
+                (self.data, self.ir, self.encoding) = (None, Some(text), (!hints.is_empty()).then_some(hints));
+            }
+            Err(cause) => {
+                let start = OFFSET_BASE + self.dxil_offset.or(USUAL_OFFSET) as usize;
+                let reword = |cause: &str| format!("the bitcode of {} stays `Data`: {cause}", reading.name);
+                reading.warnings.push(located(&cause).rebased(start).reworded(reword).in_key("Program"));
+            }
+        }
+    }
+
     fn write(&self, writing: &mut Writing<'_>) -> Result<()> {
-        let bitcode = self.bitcode()?;
+        let bitcode = &*self.bitcode()?;
         let offset = self.dxil_offset.or(USUAL_OFFSET);
         let start = OFFSET_BASE + offset.max(USUAL_OFFSET) as usize;
         let bitcode_size = writing.stated(&self.dxil_size, narrow(bitcode.len(), "Data")?, "DXILSize");

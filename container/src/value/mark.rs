@@ -54,6 +54,8 @@ marks! {
     Identity => identity,
     /// The field chooses how content is laid out, never what it is.
     Layout => layout,
+    /// The field is LLVM IR, whose numbered names a diff sees through.
+    Ir => ir,
     /// The field is a digest.
     Digest => digest,
     /// The field is debug information.
