@@ -1,1 +1,53 @@
 //! Compiled shaders as YAML documents, and a field-by-field diff for tests.
+//!
+//! | layer | what |
+//! |---|---|
+//! | [`to_yaml`], [`from_yaml`] | one call each way |
+//! | [`dump`], [`build`] | the same with options and warnings, as the commands run them |
+//! | [`Document`] | a shader of either format, as the container crate's models |
+//! | [`Node`] | any model as an ordered tree, which the emitter and the diff walk |
+//!
+//! ```
+//! let yaml = "--- !dxcontainer\nParts:\n  - Name: SFI0\n    Flags: { WaveOps: true }\n";
+//! let bytes = shaderbox_yaml::from_yaml(yaml)?;
+//! assert_eq!(&bytes[..4], b"DXBC");
+//! assert!(shaderbox_yaml::to_yaml(&bytes)?.contains("WaveOps:         true"));
+//! # Ok::<(), shaderbox_yaml::Error>(())
+//! ```
+
+mod document;
+mod emit;
+mod error;
+mod kind;
+pub mod limits;
+mod read;
+mod tree;
+
+use std::borrow::Cow;
+
+pub use document::{BuildOptions, Document, DumpOptions, build, dump, preprocess};
+pub use emit::Dialect;
+pub use error::{Error, ErrorKind, Location, Outcome, Result};
+pub use kind::{HEAD_SIZE, InputKind};
+pub use read::decode_text;
+pub use read::macros::is_macro_name;
+pub use tree::{Node, Value};
+
+/// Prints a shader as YAML, with the default options.
+pub fn to_yaml(bytes: &[u8]) -> Result<String> {
+    dump(bytes, DumpOptions::default()).map(|outcome| outcome.value)
+}
+
+/// Builds a shader from YAML, with the default options.
+pub fn from_yaml(yaml: impl AsRef<[u8]>) -> Result<Vec<u8>> {
+    build(yaml.as_ref(), &BuildOptions::default()).map(|outcome| outcome.value)
+}
+
+/// The bytes of the shader that `file` either is or describes in YAML.
+pub fn load(file: &[u8]) -> Result<Cow<'_, [u8]>> {
+    match InputKind::of(file) {
+        InputKind::Container | InputKind::Spirv => Ok(file.into()),
+        InputKind::Text => from_yaml(file).map(Cow::Owned),
+        InputKind::Other => Err(kind::not_a_shader(file)),
+    }
+}

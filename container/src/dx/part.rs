@@ -212,9 +212,9 @@ fn read_checked<'b, T: Content>(bytes: &'b [u8], reading: &mut Reading<'_>) -> R
     let written = content.write(&mut writing);
     match bytes.strip_prefix(writing.out.as_slice()) {
         Some(rest) if written.is_ok() => {
-content.refine(reading);
-Ok((content, rest))
-}
+            content.refine(reading);
+            Ok((content, rest))
+        }
         _ => {
             let same = bytes.iter().zip(&writing.out).take_while(|(old, new)| old == new).count();
             Err(Error::malformed(same, "its fields would not give these bytes back"))

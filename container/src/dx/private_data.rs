@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::FourCc;
 use super::content::{Content, Reading, Writing};
 use crate::Result;
 use crate::limits::BYTE_LIST_SIZE;
@@ -19,7 +20,7 @@ impl<'de> Deserialize<'de> for PrivateData {
 }
 
 impl Content for PrivateData {
-    fn claims(bytes: &[u8]) -> bool {
+    fn claims(_name: FourCc, bytes: &[u8]) -> bool {
         bytes.len() <= BYTE_LIST_SIZE
     }
 

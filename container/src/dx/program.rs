@@ -15,7 +15,8 @@ use crate::value::{Computed, Data, mark};
 use crate::{Error, Result};
 
 const MAGIC: [u8; 4] = *b"DXIL";
-const COPY_COMMENT: &str = "# A copy for tools, which the GPU does not run. The code that it runs is in DXIL.";
+const COPY_COMMENT: &str =
+    "# A copy for tools, which the GPU does not run. The code that it runs is in DXIL.";
 
 wire_records! {
     struct ProgramHeader {
@@ -166,13 +167,17 @@ impl Program {
 
     /// The bitcode, from whichever key gives it.
     pub fn bitcode(&self) -> Result<Cow<'_, [u8]>> {
-        let twice = |first, second| Err(Error::invalid(format!("the bitcode is already given as `{first}`")).in_key(second));
+        let twice = |first, second| {
+            Err(Error::invalid(format!("the bitcode is already given as `{first}`")).in_key(second))
+        };
         match (&self.dxil, &self.data, &self.ir) {
             (Some(_), Some(_), _) => twice("DXIL", "Data"),
             (Some(_), _, Some(_)) => twice("DXIL", "IR"),
             (_, Some(_), Some(_)) => twice("Data", "IR"),
             (Some(bitcode), ..) | (_, Some(bitcode), _) => Ok(Cow::Borrowed(bitcode)),
-            (.., Some(text)) => bitcode::assemble(text, &self.hints()?).map(Cow::Owned).map_err(|error| located(&error).in_key("IR")),
+            (.., Some(text)) => bitcode::assemble(text, &self.hints()?)
+                .map(Cow::Owned)
+                .map_err(|error| located(&error).in_key("IR")),
             (None, None, None) => Ok(Cow::Borrowed(&[])),
         }
     }
@@ -186,7 +191,9 @@ impl Program {
 /// An error in IR text or bitcode, at its line and column or its byte.
 fn located(error: &ir::Error) -> Error {
     match error.place() {
-        Place::Text { line, column } => Error::invalid(error.message()).at_position(line as usize, column as usize),
+        Place::Text { line, column } => {
+            Error::invalid(error.message()).at_position(line as usize, column as usize)
+        }
         Place::Bit(bit) => Error::malformed((bit / 8) as usize, error.message()),
         Place::Module => Error::invalid(error.message()),
     }
@@ -218,19 +225,25 @@ impl Content for Program {
             dxil_offset: Computed::read(header.bitcode_offset.get(), USUAL_OFFSET),
             dxil_size: Computed::Observed(header.bitcode_size.get()),
             dxil: None,
-            data: Some(view.bitcode.into()), ir: None, encoding: None, is_copy: reading.name != FourCc::DXIL,
+            data: Some(view.bitcode.into()),
+            ir: None,
+            encoding: None,
+            is_copy: reading.name != FourCc::DXIL,
         })
     }
 
     fn refine(&mut self, reading: &mut Reading<'_>) {
-        let Some(bytes) = self.data.as_ref().filter(|bytes| !bytes.is_empty() && !reading.options.raw) else { return };
+        let Some(bytes) = self.data.as_ref().filter(|bytes| !bytes.is_empty() && !reading.options.raw) else {
+            return;
+        };
         match bitcode::disassemble(bytes, &mut |module, _, inst, out| write_comment(module, inst, out)) {
             Ok((text, encoding)) => {
                 let mut hints = encoding.to_string();
                 if hints.lines().count() == 1 {
                     hints.pop();
                 }
-                (self.data, self.ir, self.encoding) = (None, Some(text), (!hints.is_empty()).then_some(hints));
+                (self.data, self.ir, self.encoding) =
+                    (None, Some(text), (!hints.is_empty()).then_some(hints));
             }
             Err(cause) => {
                 let start = OFFSET_BASE + self.dxil_offset.or(USUAL_OFFSET) as usize;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::FourCc;
 use super::content::{Content, Reading, Writing};
 use super::linked::{bytes_of, words};
 use super::{InputPrimitive, PrimitiveTopology, TessellatorDomain, TessellatorOutputPrimitive};
@@ -62,7 +63,7 @@ counters! {
 }
 
 impl Content for Statistics {
-    fn claims(bytes: &[u8]) -> bool {
+    fn claims(_name: FourCc, bytes: &[u8]) -> bool {
         bytes.get(8..12) != Some(b"DXIL")
     }
 

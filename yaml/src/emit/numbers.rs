@@ -1,0 +1,97 @@
+//! Floats and bytes as text.
+
+use std::fmt::Write;
+
+use shaderbox_container::value::display_f32;
+
+use super::Dialect;
+
+const BYTES_PER_LINE: usize = 32;
+const BYTES_PER_GROUP: usize = 4;
+
+/// Every byte's two hex digits, one after another.
+const PAIRS: &str = {
+    const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+    const BYTES: [u8; 512] = {
+        let mut pairs = [0; 512];
+        let mut byte = 0;
+        while byte < 256 {
+            pairs[2 * byte] = DIGITS[byte >> 4];
+            pairs[2 * byte + 1] = DIGITS[byte & 0xF];
+            byte += 1;
+        }
+        pairs
+    };
+    match str::from_utf8(&BYTES) {
+        Ok(pairs) => pairs,
+        Err(_) => unreachable!(),
+    }
+};
+
+fn pair(byte: u8) -> &'static str {
+    &PAIRS[2 * usize::from(byte)..][..2]
+}
+
+/// Prints a byte as LLVM does: `0xF`, `0x1F`.
+pub(super) fn hex_byte(out: &mut String, byte: u8) {
+    out.push_str("0x");
+    if byte < 16 {
+        out.push_str(&pair(byte)[1..]);
+    } else {
+        out.push_str(pair(byte));
+    }
+}
+
+/// Prints bytes as a block of hex.
+pub(super) fn hex_block(out: &mut String, bytes: &[u8], indent: usize) {
+    out.reserve(bytes.len() * 3);
+    out.push_str(" |\n");
+    let margin = " ".repeat(indent.saturating_sub(1));
+    for line in bytes.chunks(BYTES_PER_LINE) {
+        out.push_str(&margin);
+        for group in line.chunks(BYTES_PER_GROUP) {
+            out.push(' ');
+            group.iter().for_each(|&byte| out.push_str(pair(byte)));
+        }
+        out.push('\n');
+    }
+}
+
+pub(super) fn float(out: &mut String, value: f32, dialect: Dialect) {
+    let _ = match dialect {
+        Dialect::Shaderbox => write!(out, "{}", display_f32(value)),
+        Dialect::Llvm => out.write_str(&six_digits(value.into())),
+    };
+}
+
+/// C's `%g`, which obj2yaml uses though it loses bits.
+fn six_digits(value: f64) -> String {
+    let scientific = format!("{value:.5e}");
+    let Some((digits, Ok(exponent))) =
+        scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>()))
+    else {
+        let sign = if value.is_sign_negative() { "-" } else { "" };
+        return format!("{sign}{}", if value.is_nan() { "nan" } else { "inf" });
+    };
+    let trim = |digits: &str| {
+        if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }
+            .to_owned()
+    };
+    match exponent {
+        -4..=5 => trim(&format!("{value:.*}", (5 - exponent) as usize)),
+        _ => format!("{}e{exponent:+03}", trim(digits)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_print_as_in_c() {
+        let values =
+            [0.0, -0.0, 1.23, 100000.0, 999999.5, f32::MAX.into(), 0.0001, 0.00001, f64::NEG_INFINITY];
+        let expected = ["0", "-0", "1.23", "100000", "1e+06", "3.40282e+38", "0.0001", "1e-05", "-inf"];
+        assert_eq!(values.map(six_digits), expected);
+    }
+}

@@ -1,0 +1,106 @@
+//! All reading of YAML: a file's bytes to a model, with a line and column for whatever is wrong.
+
+mod lenient;
+mod locate;
+pub(crate) mod macros;
+mod nesting;
+mod split;
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+use shaderbox_container as container;
+
+use self::lenient::{Allowance, Lenient};
+use crate::limits::{ALIAS_EXPANSION, INPUT_SIZE};
+use crate::{Error, ErrorKind, Location, Result};
+
+/// A text file's characters: UTF-8, or whatever its byte-order mark says.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if bytes.len() > INPUT_SIZE {
+        return Err(Error::new(
+            ErrorKind::Limit,
+            format!("the input is past the limit of {INPUT_SIZE} bytes"),
+        ));
+    }
+    let (text, encoding, damaged) = encoding_rs::UTF_8.decode(bytes);
+    if damaged {
+        let place = Location::of_offset(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let message = format!("this is not valid {}; save the file as UTF-8", encoding.name());
+        return Err(Error::new(ErrorKind::Document, message).at(place));
+    }
+    Ok(text)
+}
+
+/// One document of a file, on the lines that it has there.
+pub(crate) struct Source<'a> {
+    text: Cow<'a, str>,
+    /// The tag that starts it, and where.
+    tag: Option<(usize, &'a str)>,
+}
+
+impl<'a> Source<'a> {
+    /// The document `number` of `text`, from one.
+    pub fn select(text: &'a str, number: usize) -> Result<Self> {
+        let spans = split::documents(text);
+        let span = match (number.checked_sub(1).and_then(|index| spans.get(index)), spans.len()) {
+            (Some(span), _) => span.clone(),
+            (None, 0) => 0..text.len(),
+            (None, count) => {
+                let message = format!("there is no document {number}: the file has {count}, counted from 1");
+                return Err(Error::new(ErrorKind::Document, message));
+            }
+        };
+        let tag = split::tag(&text[span.clone()]);
+        let earlier_lines = text[..span.start].matches('\n').count();
+        Ok(Self {
+            tag: tag.map(|(line, tag)| (earlier_lines + line, tag)),
+            text: match number {
+                1 if !text[..span.start].contains("...") => text[..span.end].into(),
+                _ => ("\n".repeat(earlier_lines) + &text[span]).into(),
+            },
+        })
+    }
+
+    /// The document's tag, such as `!spirv`, and its place.
+    pub fn tag(&self) -> Option<(&'a str, Location)> {
+        self.tag.map(|(line, tag)| {
+            let mut place = Location::new(&self.text, line, 1);
+            place.column += place.text.find(tag).unwrap_or(0);
+            (tag, place)
+        })
+    }
+
+    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+        nesting::check(&self.text)?;
+        let allowance = Allowance::new(2 * self.text.len() + ALIAS_EXPANSION);
+        let deserializer = serde_yaml::Deserializer::from_str(&self.text);
+        T::deserialize(Lenient::new(deserializer, &allowance))
+            .map_err(|error| self.explain(&error, allowance.is_spent()))
+    }
+
+    fn explain(&self, error: &serde_yaml::Error, past_limit: bool) -> Error {
+        let kind = if past_limit { ErrorKind::Limit } else { ErrorKind::Document };
+        let message = error.to_string();
+        let Some(place) = error.location() else { return Error::new(kind, message) };
+        let mut place = match (place.line(), place.column()) {
+            // The library gives only an offset for a character that it refuses.
+            (1, 1) if place.index() > 0 => Location::of_offset(&self.text, place.index()),
+            (line, column) => Location::new(&self.text, line, column),
+        };
+        let mut message =
+            message.replacen(&format!(" at line {} column {}", place.line, place.column), "", 1);
+        if let Some((offset, name)) = macros::first_use(&place.text) {
+            place.column = place.text[..offset].chars().count() + 1;
+            message = format!("the macro `{name}` has no value; give it one with `-D {name}=VALUE`");
+        } else if place.text.trim_start_matches(' ').starts_with('\t') {
+            message.push_str("; YAML is indented with spaces, not tabs");
+        }
+        Error::new(kind, message).at(place)
+    }
+
+    /// Finds in the text what `error`'s field path names.
+    pub fn locate(&self, error: container::Error) -> Error {
+        locate::locate(&self.text, error)
+    }
+}
