@@ -1,3 +1,5 @@
 //! The `dxc2yaml` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    shaderbox::dxc2yaml()
+}

@@ -1,3 +1,5 @@
 //! The `shaderbox` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    shaderbox::shaderbox()
+}

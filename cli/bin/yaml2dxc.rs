@@ -1,3 +1,5 @@
 //! The `yaml2dxc` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    shaderbox::yaml2dxc()
+}

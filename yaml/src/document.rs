@@ -1,6 +1,6 @@
 //! The two documents, and the way between their bytes and their text.
 
-use shaderbox_container::dx::{self, Container, FourCc};
+use shaderbox_container::dx::{self, Container};
 use shaderbox_container::limits::DEFAULT_OUTPUT_SIZE;
 use shaderbox_container::value::unknown_name;
 use shaderbox_container::{self as container, spirv};
@@ -103,19 +103,6 @@ impl Document {
             text.insert_str(0, &format!("{}\n", macros::OFF));
         }
         Ok(text)
-    }
-
-    /// The usual extension of the shader's file: `dxil`, `dxbc` or `spv`.
-    pub fn extension(&self) -> &'static str {
-        match self {
-            Self::Container(container)
-                if container.part(FourCc::DXIL).or(container.part(FourCc::ILDB)).is_some() =>
-            {
-                "dxil"
-            }
-            Self::Container(_) => "dxbc",
-            Self::Spirv(_) => "spv",
-        }
     }
 
     fn write(&self, options: &BuildOptions) -> container::Result<container::Outcome<Vec<u8>>> {

@@ -1,0 +1,18 @@
+//! Times every command and the library's main calls beside their peers, and prints a table.
+//!
+//! `cargo bench -- TEXT...` runs only the rows whose job holds one of the texts. It needs
+//! `SHADERBOX_CORPUS`, GNU time, and the peers on `PATH`.
+
+mod containers;
+mod inputs;
+mod measure;
+
+use measure::Bench;
+
+const DXC2YAML: &str = env!("CARGO_BIN_EXE_dxc2yaml");
+const YAML2DXC: &str = env!("CARGO_BIN_EXE_yaml2dxc");
+
+fn main() {
+    let bench = Bench::start();
+    containers::run(&bench);
+}

@@ -1,0 +1,28 @@
+//! `shaderbox`, with a file for each subcommand.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::report::exit;
+
+/// Each module has its `Arguments`, whose doc comment is the help, and `run`.
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        /// Compare, inspect, patch and lower compiled shaders (DXIL, DXBC, SPIR-V). dxc2yaml and yaml2dxc turn them into YAML and back
+        #[derive(Debug, Parser)]
+        #[command(name = "shaderbox", version, after_help = "`shaderbox COMMAND --help` shows examples.")]
+        enum Command { $($variant($module::Arguments),)* }
+
+        /// Runs the command.
+        pub fn main() -> ExitCode {
+            exit(match Command::parse() { $(Command::$variant(arguments) => $module::run(arguments),)* })
+        }
+    };
+}
+
+mod completions;
+
+commands! {
+    Completions => completions,
+}

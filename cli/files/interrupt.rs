@@ -1,0 +1,53 @@
+//! Holds an interrupt back while a temporary file exists, so that none is left behind.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use signal_hook::{consts, flag, low_level};
+
+#[cfg(unix)]
+const SIGNALS: [i32; 4] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGXFSZ];
+#[cfg(not(unix))]
+const SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
+
+struct State {
+    /// How many threads hold interrupts back.
+    holders: Mutex<usize>,
+    /// Whether none does, so that a signal ends the process at once.
+    is_free: Arc<AtomicBool>,
+    /// The signal that is waiting, or zero.
+    caught: Arc<AtomicUsize>,
+}
+
+static STATE: LazyLock<State> = LazyLock::new(|| {
+    let state = State { holders: Mutex::new(0), is_free: Arc::new(true.into()), caught: Arc::default() };
+    for signal in SIGNALS {
+        // Without the handlers an output is still whole or absent, so a failure here can pass.
+        let _ = flag::register_usize(signal, Arc::clone(&state.caught), signal as usize);
+        let _ = flag::register_conditional_default(signal, Arc::clone(&state.is_free));
+    }
+    state
+});
+
+/// Runs `work`. A signal that comes meanwhile ends the process when all such work has ended.
+pub fn held_back<T>(work: impl FnOnce() -> T) -> T {
+    while !change_holders(true) {
+        std::thread::park();
+    }
+    let result = work();
+    change_holders(false);
+    result
+}
+
+/// Returns false, and starts no new work, once a signal is waiting.
+fn change_holders(add: bool) -> bool {
+    let Ok(mut holders) = STATE.holders.lock() else { return true };
+    let may_go_on = STATE.caught.load(Ordering::SeqCst) == 0;
+    *holders = if add { *holders + usize::from(may_go_on) } else { *holders - 1 };
+    STATE.is_free.store(*holders == 0, Ordering::SeqCst);
+    let signal = STATE.caught.load(Ordering::SeqCst);
+    if *holders == 0 && signal != 0 {
+        let _ = low_level::emulate_default_handler(signal as i32);
+    }
+    may_go_on
+}

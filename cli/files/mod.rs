@@ -1,0 +1,23 @@
+//! From the paths of a command line to bytes, and back to files.
+//!
+//! | call | for a command that |
+//! |---|---|
+//! | [`print_each`] | reads each input and prints text |
+//! | [`convert`] | writes an output for each input |
+//! | [`Destination::edit`] | changes shaders, with `-o` or `--in-place` |
+//! | [`Input`], [`write_output`] | handles one file by itself |
+
+mod batch;
+mod convert;
+mod edit;
+mod input;
+mod interrupt;
+mod output;
+mod plan;
+
+pub use batch::print_each;
+pub use convert::convert;
+pub use edit::Destination;
+pub use input::{Input, Inputs, Wanted};
+pub use output::{Content, print, write_output};
+pub use plan::Naming;

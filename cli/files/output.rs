@@ -1,0 +1,113 @@
+//! Writes a file whole or not at all, or to stdout.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::input::{is_standard_stream, parent_of};
+use super::interrupt;
+use crate::report::{Problem, Result, show};
+
+/// How many links in a row are followed, as on Linux.
+const LINK_DEPTH: usize = 40;
+
+/// What is being written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// Text that is safe for a terminal.
+    Text,
+    Binary,
+}
+
+/// Writes text to stdout. Returns false if its reader has gone, which is no error.
+pub fn print(text: &str) -> Result<bool> {
+    write_stream(io::stdout().lock(), text.as_bytes(), Content::Text).map_err(cannot_write("stdout"))
+}
+
+/// Writes to the file `path`, or to stdout if there is none or it is `-`.
+pub fn write_output(path: Option<&Path>, bytes: &[u8], content: Content) -> Result<()> {
+    match path.filter(|path| !is_standard_stream(path)) {
+        Some(path) => write_file(path, bytes, content, false).map_err(cannot_write(&show(path))),
+        None => write_stream(io::stdout().lock(), bytes, content).map(drop).map_err(cannot_write("stdout")),
+    }
+}
+
+/// Writes over an input. That may be the only copy, so the new one reaches the disk first.
+pub fn write_in_place(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_file(path, bytes, Content::Binary, true).map_err(cannot_write("it"))
+}
+
+fn cannot_write(name: &str) -> impl Fn(io::Error) -> Problem {
+    move |error| Problem::new(format!("cannot write to {name}: {error}"))
+}
+
+fn write_stream(mut stream: impl Write + IsTerminal, bytes: &[u8], content: Content) -> io::Result<bool> {
+    if content == Content::Binary && stream.is_terminal() {
+        return Err(io::Error::other("it is a terminal and the output is binary; give -o FILE or a pipe"));
+    }
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        result => result.map(|()| true),
+    }
+}
+
+fn write_file(path: &Path, bytes: &[u8], content: Content, durably: bool) -> io::Result<()> {
+    let (path, old) = follow_links(path)?;
+    match &old {
+        Some(old) if !old.is_file() => {
+            write_stream(OpenOptions::new().append(true).open(path)?, bytes, content).map(drop)
+        }
+        // A rename would get past the file's own protection.
+        Some(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        _ => interrupt::held_back(|| replace(&path, old.as_ref(), bytes, durably)),
+    }
+}
+
+/// Where `path` leads, and what is there now.
+fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+    let mut path = path.to_owned();
+    for _ in 0..LINK_DEPTH {
+        match fs::symlink_metadata(&path) {
+            // These links stand for open descriptors, as `/dev/stdout` does, and not for names.
+            Ok(link) if link.is_symlink() && !path.starts_with("/proc") && !path.starts_with("/dev/fd") => {
+                path = parent_of(&path).join(fs::read_link(&path)?);
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            found => return Ok((path, found.ok())),
+        }
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+fn replace(path: &Path, old: Option<&Metadata>, bytes: &[u8], durably: bool) -> io::Result<()> {
+    let folder = parent_of(path);
+    let create =
+        || tempfile::Builder::new().prefix(".shaderbox").make_in(folder, |name| File::create_new(name));
+    let mut new = match create() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder).and_then(|()| create())
+        }
+        created => created,
+    }?;
+    let file = new.as_file_mut();
+    if let Some(old) = old {
+        keep_owner(file, old);
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    if durably {
+        file.sync_data()?;
+    }
+    new.persist(path)?;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    // Only root may give a file away, and others may still write theirs.
+    let _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &Metadata) {}
