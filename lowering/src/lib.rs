@@ -5,6 +5,7 @@
 //! | [`lower`] | reads the triple, runs the [`Pass`]es for it, and gives what [`Options`] asks for |
 //! | [`passes`] | inlining, promotion, folding and control flow, which know nothing of shaders |
 //! | [`hlsl`] | what clang's IR means as a shader, for both targets |
+//! | `dxil` | operations, LLVM 3.7 and the container |
 //!
 //! ```
 //! use shaderbox_lowering::{Emit, Options, Output, lower};
@@ -19,6 +20,7 @@
 //! # Ok::<(), shaderbox_lowering::Error>(())
 //! ```
 
+mod dxil;
 mod error;
 pub mod hlsl;
 pub mod limits;
@@ -26,6 +28,7 @@ pub mod passes;
 mod pipeline;
 mod target;
 
+use shaderbox_container::dx::Container;
 use shaderbox_container::dxil::ResourceMap;
 use shaderbox_ir::{self as ir, Dialect, Module};
 
@@ -80,13 +83,15 @@ pub struct Options<'a> {
 /// What [`lower`] gives.
 #[derive(Debug)]
 pub enum Output {
+    /// A container. Writing it signs it.
+    Dxil(Box<Container>),
     /// The IR or the resource map.
     Text(String),
 }
 
 /// The passes that lead to DXIL, in order.
 pub fn dxil_passes() -> impl Iterator<Item = &'static Pass> {
-    hlsl::PASSES.iter()
+    hlsl::PASSES.iter().chain(dxil::PASSES)
 }
 
 /// The passes that lead to SPIR-V, in order.
@@ -119,9 +124,13 @@ pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Outpu
         return Ok(Output::Text(ResourceMap::of(&respelled)?.print(&module)?));
     }
     passes.iter().try_for_each(|pass| pass.apply(&cx, &mut module))?;
-    match options.emit {
-        Emit::Shader => cx.allow_binary().and_then(|()| describe(module, Emit::Ir)),
-        emit => describe(module, emit),
+    if options.emit != Emit::Shader {
+        return describe(module, options.emit);
+    }
+    cx.allow_binary()?;
+    match target {
+        Target::Dxil(_) => Ok(Output::Dxil(Box::new(dxil::container(&cx, &module)?))),
+        Target::Spirv { .. } => describe(module, Emit::Ir),
     }
 }
 

@@ -3,8 +3,9 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use shaderbox_container::dx::Part;
 use shaderbox_container::dxil::Packing;
-use shaderbox_ir::{Body, DataLayout, GlobalId, Inst, Module, Table, TypeId};
+use shaderbox_ir::{Body, DataLayout, GlobalId, Inst, Module, Table, Type, TypeId};
 
 use crate::hlsl::{Intrinsic, Shape};
 use crate::{Error, Result, Target};
@@ -50,6 +51,8 @@ pub struct Context {
     pub packing: Packing,
     pub(crate) shapes: RefCell<Table<TypeId, Option<Rc<Shape>>>>,
     intrinsics: RefCell<Table<GlobalId, Option<Option<Intrinsic>>>>,
+    /// The parts of a DXIL container that the last pass derived from the module.
+    pub(crate) parts: RefCell<Vec<Part>>,
     refusal: OnceCell<Error>,
 }
 
@@ -57,11 +60,12 @@ impl Context {
     pub(crate) fn new(target: Target, module: &Module) -> Self {
         Self {
             target,
-            has_16_bit_types: module_flag(module, "dx.nativelowprec"),
+            has_16_bit_types: module_flag(module, "dx.nativelowprec") || has_16_bit_data(module),
             layout: DataLayout::of(module),
             packing: Packing::default(),
             shapes: RefCell::default(),
             intrinsics: RefCell::default(),
+            parts: RefCell::default(),
             refusal: OnceCell::new(),
         }
     }
@@ -82,6 +86,14 @@ impl Context {
     pub(crate) fn allow_binary(&self) -> Result<()> {
         self.refusal.get().cloned().map_or(Ok(()), Err)
     }
+}
+
+/// The optimiser narrows arithmetic to `i16` by itself, but makes no `half` and no buffer of `i16`.
+fn has_16_bit_data(module: &Module) -> bool {
+    (0..module.type_count()).map(|index| &module[TypeId::new(index)]).any(|ty| {
+        let is_short = |child| matches!(ty, Type::Target(_)) && module.scalar_type(child) == TypeId::I16;
+        ty.children().any(|child| child == TypeId::HALF || is_short(child))
+    })
 }
 
 /// Whether `!llvm.module.flags` sets `name`.

@@ -19,7 +19,7 @@ mod spirv_index;
 #[cfg(test)]
 mod tests;
 
-pub use check::{check, check_parts, covers};
+pub use check::{Coverage, check, check_parts};
 pub use finding::{Finding, Rule, Severity};
 pub use fix::fix;
 pub use info::{BindingInfo, DigestState, EntryInfo, Format, Info, PartInfo, PushConstants, Varying, info};

@@ -21,7 +21,7 @@ pub(super) fn is_private(space: u32) -> bool {
 }
 
 /// Whether `variable` is the shader's own, so that its layout is free.
-pub(super) fn is_flattened(module: &Module, body: &Body, variable: Value) -> bool {
+pub fn is_flattened(module: &Module, body: &Body, variable: Value) -> bool {
     match module.global_value(variable).map(|global| &module[global]) {
         Some(global) => {
             global.address_space == GROUP_SHARED

@@ -24,7 +24,7 @@ pub use address::{Address, Root, Sum, Term, accessed, content_type, handle_kind}
 pub use emit::{Emitter, Lanes, Piece};
 pub use entry::{EntryPoint, entry_points};
 pub use expand::expand;
-pub use flatten::GROUP_SHARED;
+pub use flatten::{GROUP_SHARED, is_flattened};
 pub use handles::Handle;
 pub use intrinsic::Intrinsic;
 pub use members::{Field, Member, Shape, Spot, Step};

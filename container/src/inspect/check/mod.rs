@@ -12,7 +12,7 @@ mod runtime_data;
 mod spirv;
 
 pub(super) use self::dxil::expected_parts;
-pub use self::root_signature::covers;
+pub use self::root_signature::Coverage;
 pub(super) use self::runtime_data::follow_program;
 pub(super) use self::spirv::least_bound;
 use super::finding::{Finding, Path, Rule};

@@ -5,7 +5,7 @@ use crate::dxil::{RegisterIndex, Registers};
 
 /// The registers that one stage can reach through a root signature.
 #[derive(Clone, Debug)]
-pub(super) struct Coverage {
+pub struct Coverage {
     /// Each range, with whether it is a root descriptor.
     ranges: RegisterIndex<bool>,
     is_denied: bool,
@@ -51,11 +51,6 @@ impl Coverage {
             Some(_) => None,
         }
     }
-}
-
-/// Whether `stage` reaches `registers` through `root`, whatever is bound there.
-pub fn covers(root: &RootSignature, stage: ShaderKind, registers: Registers) -> bool {
-    Coverage::new(root, stage).fault(registers, ResourceType::Invalid).is_none()
 }
 
 fn span(class: ResourceClass, space: u32, first: u32, count: u32) -> Registers {

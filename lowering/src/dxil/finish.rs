@@ -1,0 +1,312 @@
+//! The turn to LLVM 3.7: typed pointers, DXIL's metadata, and nothing else.
+
+use rustc_hash::FxHashMap;
+use shaderbox_container::dx::{FourCc, Part, ShaderKind};
+use shaderbox_container::dxil::{
+    self, Derived, Metadata, Op as DxOp, Resource, ShaderFlags, ShaderModel, Version, WaveSize,
+};
+use shaderbox_ir::{
+    self as ir, Access, AtomicOp, Attachment, AttrKind, AttrListId, Body, Call, Dialect, Global, GlobalId,
+    GlobalKind, Inst, InstId, Linkage, MdId, Module, Node, Op, Table, TypeId, UnnamedAddr, Value,
+};
+
+use super::{resources, root_signature, shader_model};
+use crate::hlsl::{self, EntryPoint, GROUP_SHARED, accessed, unknown_pointer};
+use crate::pipeline::{Context, module_flag};
+use crate::{Error, Result};
+
+/// With and without 16-bit types.
+const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+const LEGACY_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+
+/// Direct3D's limits on a thread group.
+const MAX_THREADS: u64 = 1024;
+const MAX_THREADS_IN_Z: u32 = 64;
+const MAX_GROUP_SHARED_BYTES: u64 = 32 * 1024;
+
+const DEFAULT_VALIDATOR: Version = Version::new(1, 8);
+
+/// What the code turned out to hold.
+#[derive(Default)]
+struct Survey {
+    is_used: Table<GlobalId, bool>,
+    /// The first line with a 16-bit value.
+    short_value: Option<u32>,
+}
+
+pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
+    let model = shader_model(cx);
+    let entry = sole_entry(module, model).map_err(|error| cx.refuse_binary(error)).ok();
+    let root = entry.map(|entry| root_signature::read(module, entry.function)).transpose()?.flatten();
+    let mut flags = options(module, entry);
+    let stated = Metadata::stated_validator_version(module)?;
+
+    (module.dialect, module.opaque_pointers) = (Dialect::Dxil, false);
+    let mut survey = Survey::default();
+    module.edit_bodies(|module, body| {
+        body.inst_ids().into_iter().for_each(|inst| convert(cx, module, body, inst, &mut survey));
+        body.make_names_unique(module);
+        Ok::<_, Error>(())
+    })?;
+    module.retain_globals(|module, id| module[id].body().is_some() || survey.is_used.get(id) == Some(&true));
+    convert_globals(cx, module);
+
+    let has_shorts =
+        model.version >= Version::new(6, 2) && (cx.has_16_bit_types || survey.short_value.is_some());
+    if let Some(line) = survey.short_value.filter(|_| !has_shorts) {
+        let message =
+            format!("16-bit types need shader model 6.2, and the target is {model}; raise the target");
+        cx.refuse_binary(Error::unsupported(line, message));
+    }
+    flags.set(ShaderFlags::UseNativeLowPrecision, has_shorts);
+    module.data_layout = Some(module.intern(if has_shorts { NATIVE_LAYOUT } else { LEGACY_LAYOUT }));
+    (module.triple, module.source_filename) = (Some(module.intern("dxil-ms-dx")), None);
+
+    let metadata = Metadata {
+        dxil_version: model.dxil_version(),
+        validator_version: stated.unwrap_or(DEFAULT_VALIDATOR.max(model.dxil_version())),
+        shader_model: model,
+        resources: Resource::read_all(module)?,
+        entry_points: vec![record(module, entry, flags)],
+        ..Metadata::default()
+    };
+    let ident = module.find_symbol("llvm.ident");
+    module.named_metadata.retain(|named| Some(named.name) == ident);
+    metadata.write(module);
+
+    let derived = Derived::of(module)?;
+    derived.flags.store(module)?;
+    resources::check_indices(cx, module, &derived.resources);
+    check_counters(cx, module, &derived);
+    let mut parts = derived.parts();
+    if let Some((root, entry)) = root.zip(entry) {
+        root_signature::check(cx, &root, &metadata.resources, module[entry.function].line);
+        parts.push(Part { root_signature: Some(root), ..Part::named(FourCc::RTS0) });
+    }
+    cx.parts.replace(parts);
+    Ok(())
+}
+
+fn sole_entry(module: &Module, model: ShaderModel) -> Result<EntryPoint> {
+    let entries = hlsl::entry_points(module)?;
+    let (entry, line) = (entries[0], entries.last().map_or(0, |last| module[last.function].line));
+    let [x, y, z] = entry.threads;
+    let fault = match entry.wave_size {
+        _ if model.stage != ShaderKind::Compute => {
+            "only compute shaders can be lowered to DXIL; use a triple that ends in -compute"
+        }
+        _ if entries.len() > 1 => {
+            "a DXIL shader has one entry point, and this is a second; lower each by itself"
+        }
+        _ if (u64::from(x) * u64::from(y)).saturating_mul(z.into()) > MAX_THREADS || z > MAX_THREADS_IN_Z => {
+            "a group has at most 1024 threads, and 64 in z; lower \"hlsl.numthreads\""
+        }
+        Some(sizes) if !are_wave_sizes(sizes) => {
+            "wave sizes are powers of two from 4 to 128, the preferred one between the least and the greatest"
+        }
+        Some([_, greatest, _]) if greatest != 0 && model.version < Version::new(6, 8) => {
+            "a range of wave sizes needs shader model 6.8; raise the target"
+        }
+        Some(_) if model.version < Version::new(6, 6) => {
+            "a wave size needs shader model 6.6; raise the target"
+        }
+        _ => return Ok(entry),
+    };
+    Err(Error::unsupported(line, fault))
+}
+
+fn are_wave_sizes([least, greatest, preferred]: [u32; 3]) -> bool {
+    let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
+    is_size(least)
+        && (greatest == 0 || (is_size(greatest) && least < greatest))
+        && (preferred == 0 || (is_size(preferred) && (least..=greatest).contains(&preferred)))
+}
+
+/// The shader flags that record how the front end was run.
+fn options(module: &Module, entry: Option<EntryPoint>) -> ShaderFlags {
+    let attributes = entry.map(|entry| module[module[entry.function].attrs()].function);
+    let mut flags = ShaderFlags::default();
+    flags.set(
+        ShaderFlags::DisableOptimizations,
+        attributes.is_some_and(|it| module.has_attr(it, AttrKind::OptNone)),
+    );
+    flags.set(ShaderFlags::AllResourcesBound, module_flag(module, "dx.allresourcesbound"));
+    flags.set(ShaderFlags::ResMayNotAlias, !module_flag(module, "dx.resmayalias"));
+    flags
+}
+
+fn record(module: &Module, entry: Option<EntryPoint>, flags: ShaderFlags) -> dxil::EntryPoint {
+    let wave_size = entry.and_then(|entry| entry.wave_size);
+    dxil::EntryPoint {
+        function: entry.map(|entry| entry.function),
+        name: entry.map_or(&[][..], |entry| module.name_of(entry.function)).into(),
+        threads: entry.map(|entry| entry.threads),
+        wave_size: wave_size.map(|[minimum, maximum, preferred]| WaveSize { minimum, maximum, preferred }),
+        flags,
+        ..dxil::EntryPoint::default()
+    }
+}
+
+/// Flattening has left three kinds of pointer: an `alloca`, a global, and a cell of either.
+fn convert(cx: &Context, module: &mut Module, body: &mut Body, id: InstId, survey: &mut Survey) {
+    if let Err(error) = check(module, body, &body[id]) {
+        cx.refuse_binary(error);
+    }
+    let inst = &mut body[id];
+    for operand in &mut inst.operands {
+        if let Some(global) = module.global_value(*operand) {
+            *survey.is_used.entry(global) = true;
+            *operand = module.address_of(global).into();
+        }
+    }
+    if matches!(inst.ty, TypeId::HALF | TypeId::I16) {
+        survey.short_value.get_or_insert(inst.line);
+    }
+    let space = module[inst.ty].address_space().unwrap_or(0);
+    match &mut inst.op {
+        Op::Alloca { ty, .. } => inst.ty = module.pointer_type(*ty, space),
+        Op::Gep(array) => inst.ty = module.pointer_type(module[*array].member(0).unwrap_or(*array), space),
+        Op::AtomicRmw(_, access) | Op::CmpXchg(access, _) => {
+            *access = Access { align: 0, atomic: access.atomic.map(|it| ir::Atomic { scope: None, ..it }) };
+        }
+        Op::Call(call) => {
+            *survey.is_used.entry(call.callee) = true;
+            *call = Call::to(call.callee);
+        }
+        _ => {}
+    }
+    inst.location = None;
+    let attachments = std::mem::take(&mut inst.attachments);
+    if inst.op.is_terminator() {
+        inst.attachments.extend(attachments.into_iter().filter_map(|hint| convert_hint(module, hint)));
+    }
+}
+
+fn check(module: &Module, body: &Body, inst: &Inst) -> Result<()> {
+    let variable = |pointer: Value| match body.definition(pointer) {
+        Some(inst) => matches!(inst.op, Op::Alloca { .. }).then_some(0),
+        None => module.global_value(pointer).map(|global| module[global].address_space),
+    };
+    let Some((pointer, _)) = accessed(module, body, inst) else {
+        let is_pointer = |&operand: &Value| module[body.type_of(module, operand)].is_pointer();
+        let is_cell = matches!(inst.op, Op::Gep(_)) && variable(inst.operands[0]).is_some();
+        let has_pointer = inst.operands.iter().any(is_pointer);
+        return if has_pointer && !is_cell { Err(unknown_pointer(inst.line)) } else { Ok(()) };
+    };
+    let base = body
+        .definition(pointer)
+        .filter(|it| matches!(it.op, Op::Gep(_)))
+        .map_or(pointer, |it| it.operands[0]);
+    if let Some(global) = module.global_value(base).filter(|_| !hlsl::is_flattened(module, body, base)) {
+        let name = module.name_of(global).escape_ascii();
+        let message =
+            format!("@{name} is not a static, group-shared or constant-buffer variable; put it in a cbuffer");
+        return Err(Error::unsupported(inst.line, message));
+    }
+    let fault = match (variable(base), inst.op) {
+        (None, _) => return Err(unknown_pointer(inst.line)),
+        (_, Op::Load(_) | Op::Store(_))
+            if accessed(module, body, inst).is_some_and(|(_, ty)| module[ty].bits().is_none()) =>
+        {
+            return Err(unknown_pointer(inst.line));
+        }
+        (_, Op::Load(_) | Op::Store(_)) => return Ok(()),
+        (
+            Some(GROUP_SHARED),
+            Op::AtomicRmw(
+                AtomicOp::Nand | AtomicOp::FAdd | AtomicOp::FSub | AtomicOp::FMin | AtomicOp::FMax,
+                _,
+            ),
+        ) => "DXIL has no such atomic operation; write a loop of cmpxchg",
+        (Some(GROUP_SHARED), _) => return Ok(()),
+        _ => "an atomic operation needs a group-shared variable or a buffer; use plain loads and stores here",
+    };
+    Err(Error::unsupported(inst.line, fault))
+}
+
+/// `[branch]`, `[flatten]`, `[loop]` and `[unroll(N)]`, in DXIL's spelling.
+fn convert_hint(module: &mut Module, hint: Attachment) -> Option<Attachment> {
+    let (kind, rest): (_, Vec<MdId>) = match &module[hint.kind] {
+        b"hlsl.controlflow.hint" => {
+            let choice = (*module[hint.node].operands().get(1)?)
+                .filter(|&it| matches!(module.md_as_int(it), Some(1 | 2)))?;
+            ("dx.controlflow.hints", vec![module.md_string("dx.controlflow.hints"), choice])
+        }
+        b"llvm.loop" => {
+            let mut properties = module[hint.node].operands().iter().flatten().copied();
+            let is_known = |property: &MdId| match *module[*property].operands() {
+                [Some(name)] => matches!(
+                    module.md_as_string(name),
+                    Some(b"llvm.loop.unroll.disable" | b"llvm.loop.unroll.full")
+                ),
+                [Some(name), Some(count)] => {
+                    module.md_as_string(name) == Some(b"llvm.loop.unroll.count")
+                        && module.md_as_int(count).is_some()
+                }
+                _ => false,
+            };
+            ("llvm.loop", vec![properties.find(is_known)?])
+        }
+        _ => return None,
+    };
+    let node = module.add_metadata(ir::Metadata::Node(Node::default()));
+    let operands = [node].into_iter().chain(rest).map(Some).collect();
+    module[node] = ir::Metadata::Node(Node { distinct: true, operands, ..Node::default() });
+    Some(Attachment { kind: module.intern(kind), node })
+}
+
+fn convert_globals(cx: &Context, module: &mut Module) {
+    let mut shared_bytes = 0;
+    for id in module.globals().to_vec() {
+        let is_op = dxil::is_op_function(module, id);
+        if module[id].address_space == GROUP_SHARED {
+            shared_bytes = cx.layout.size_of(module, module[id].ty).saturating_add(shared_bytes);
+            if shared_bytes > MAX_GROUP_SHARED_BYTES {
+                let message =
+                    format!("group-shared variables take over {MAX_GROUP_SHARED_BYTES} bytes; use a buffer");
+                cx.refuse_binary(Error::invalid(module[id].line, message));
+            }
+        }
+        let old = &mut module[id];
+        let kind = std::mem::replace(&mut old.kind, GlobalKind::Function(Default::default()));
+        let mut new = Global {
+            address_space: old.address_space,
+            line: old.line,
+            ..Global::new(old.name, old.ty, kind)
+        };
+        match &mut new.kind {
+            // What group-shared memory starts with is undefined, whatever clang says.
+            GlobalKind::Variable(variable) if new.address_space == GROUP_SHARED => {
+                (*variable, new.align) = (ir::Variable::default(), old.align);
+            }
+            GlobalKind::Variable(variable) => {
+                let ir::Variable { initializer, constant, .. } = *variable;
+                *variable = ir::Variable { initializer, constant, ..ir::Variable::default() };
+                (new.align, new.unnamed_addr) = (old.align, constant.then_some(UnnamedAddr::Global));
+                new.linkage = if initializer.is_some() { Linkage::Internal } else { Linkage::External };
+            }
+            GlobalKind::Function(function) if !is_op => {
+                (function.attrs, function.convention) = (AttrListId::EMPTY, 0)
+            }
+            _ => {}
+        }
+        *old = new;
+    }
+}
+
+/// The validator lets a shader count a buffer up or down by one, but not both.
+fn check_counters(cx: &Context, module: &Module, derived: &Derived) {
+    let mut steps = FxHashMap::default();
+    for used in derived.resources.uses() {
+        let call = used.site.instruction(module);
+        if DxOp::of_call(module, call) == Some(DxOp::BufferUpdateCounter) {
+            let step = call.operands.last().and_then(|&step| module.signed_value(step));
+            let binding = derived.resources.binding_of(used.site.function, used.handle);
+            if !matches!(step, Some(1 | -1)) || *steps.entry(binding).or_insert(step) != step {
+                let message = "a shader may either increment or decrement a buffer's counter, by one; \
+                               do the other in a second shader";
+                cx.refuse_binary(Error::invalid(call.line, message));
+            }
+        }
+    }
+}
