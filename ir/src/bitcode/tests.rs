@@ -40,20 +40,12 @@ fn rewrite(bytes: &[u8], mut edit: impl FnMut(u32, &mut Record)) -> Vec<u8> {
     let (mut record, mut open) = (Record::default(), Vec::new());
     while let Ok(entry) = reader.read(&mut record) {
         match entry {
-            Entry::Enter { block, width } => {
-                open.push(block);
-                writer.enter(block, width);
-            }
-            Entry::End => {
-                open.pop();
-                writer.end();
-            }
-            Entry::Define(abbreviation) => writer.define(abbreviation),
-            Entry::Record => {
-                edit(open[open.len() - 1], &mut record);
-                writer.abbreviated(&[record.abbreviation], record.code, &record.fields);
-            }
+            Entry::Enter { block, .. } => open.push(block),
+            Entry::End => drop(open.pop()),
+            Entry::Define(_) => {}
+            Entry::Record => edit(open[open.len() - 1], &mut record),
         }
+        writer.entry(&entry, &record, &[record.abbreviation]);
     }
     writer.finish()
 }

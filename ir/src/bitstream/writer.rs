@@ -3,8 +3,8 @@
 use super::abbreviation::{CHAR6_CODES, Scope, Tables, Tail};
 use super::bits::{BitWriter, MAX_WIDTH};
 use super::{
-    Abbreviation, BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Operand, SET_BLOCK_ID,
-    TOP_LEVEL_WIDTH, UNABBREVIATED,
+    Abbreviation, BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, Entry, Operand, Record,
+    SET_BLOCK_ID, TOP_LEVEL_WIDTH, UNABBREVIATED,
 };
 
 #[derive(Clone, Copy)]
@@ -120,6 +120,16 @@ impl Writer {
             }
         }
         self.record(code, fields);
+    }
+
+    /// Writes what a [`Reader`](super::Reader) gave; a record as [`Self::abbreviated`] does with `ids`.
+    pub fn entry(&mut self, entry: &Entry, record: &Record, ids: &[u32]) {
+        match entry {
+            Entry::Enter { block, width } => self.enter(*block, *width),
+            Entry::End => self.end(),
+            Entry::Define(abbreviation) => self.define(abbreviation.clone()),
+            Entry::Record => self.abbreviated(ids, record.code, &record.fields),
+        }
     }
 
     /// Closes the blocks that are still open, and returns the bytes.

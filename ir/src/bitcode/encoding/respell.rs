@@ -147,7 +147,7 @@ impl Respelling {
         for patch in &self.patches {
             self.copy(&mut writer, ours.get(next..patch.start)?);
             for item in &patch.inserted {
-                emit(&mut writer, item, &[item.record.abbreviation]);
+                writer.entry(&item.entry, &item.record, &[item.record.abbreviation]);
             }
             next = patch.start.checked_add(patch.removed)?;
         }
@@ -160,18 +160,9 @@ impl Respelling {
     fn copy(&self, writer: &mut Writer, items: &[(u32, Item)]) {
         for (block, item) in items {
             match self.abbreviations.get(&(*block, item.record.code)) {
-                Some(ids) => emit(writer, item, ids),
-                None => emit(writer, item, &[item.record.abbreviation]),
+                Some(ids) => writer.entry(&item.entry, &item.record, ids),
+                None => writer.entry(&item.entry, &item.record, &[item.record.abbreviation]),
             }
         }
-    }
-}
-
-fn emit(writer: &mut Writer, Item { entry, record }: &Item, abbreviations: &[u32]) {
-    match entry {
-        Entry::Enter { block, width } => writer.enter(*block, *width),
-        Entry::End => writer.end(),
-        Entry::Define(abbreviation) => writer.define(abbreviation.clone()),
-        Entry::Record => writer.abbreviated(abbreviations, record.code, &record.fields),
     }
 }
