@@ -11,4 +11,5 @@
 
 mod cases;
 mod manual;
+mod random;
 mod support;
