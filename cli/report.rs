@@ -43,6 +43,11 @@ impl Problem {
         Self { status: Status::Trouble, ..Self::new(message) }
     }
 
+    /// A file that is not for this command.
+    pub fn wrong_input(message: impl Display) -> Self {
+        Self { is_wrong_input: true, ..Self::new(message) }
+    }
+
     pub fn at(self, location: Location) -> Self {
         Self { location: Some(location), ..self }
     }

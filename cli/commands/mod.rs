@@ -22,7 +22,17 @@ macro_rules! commands {
 }
 
 mod completions;
+mod extract;
+mod rebind;
+mod replace;
+mod sign;
+mod strip;
 
 commands! {
+    Sign => sign,
+    Strip => strip,
+    Extract => extract,
+    Replace => replace,
+    Rebind => rebind,
     Completions => completions,
 }

@@ -43,7 +43,7 @@ pub fn convert(
 }
 
 /// `output`, if it stands for a folder.
-fn output_folder<'a>(inputs: &Inputs, output: Option<&'a Path>) -> Result<Option<&'a Path>> {
+pub fn output_folder<'a>(inputs: &Inputs, output: Option<&'a Path>) -> Result<Option<&'a Path>> {
     let Some(output) = output else {
         let needs_one = "a folder or several files need -o FOLDER";
         return if inputs.is_batch { Err(Problem::usage(needs_one)) } else { Ok(None) };

@@ -33,6 +33,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether `paths` are a folder or several files.
+pub fn is_batch(paths: &[PathBuf]) -> bool {
+    paths.len() > 1 || paths.iter().any(|path| !is_standard_stream(path) && path.is_dir())
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
@@ -118,7 +123,7 @@ impl Inputs {
         let single = |path: &Path| Ok(Self { files: vec![Input::named(path)], ..Self::default() });
         match paths {
             [] => return single(Path::new("-")),
-            [path] if is_standard_stream(path) || !path.is_dir() => return single(path),
+            [path] if !is_batch(paths) => return single(path),
             _ if paths.iter().any(|path| is_standard_stream(path)) => {
                 return Err(Problem::usage("stdin (`-`) cannot be one of several inputs"));
             }

@@ -180,3 +180,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<shaderbox_ir::Error> for Error {
+    fn from(error: shaderbox_ir::Error) -> Self {
+        Self::invalid(format!("the program cannot be read: {error}"))
+    }
+}

@@ -2,6 +2,7 @@
 
 pub mod dx;
 pub mod dxil;
+pub mod edit;
 mod error;
 mod graph;
 pub mod inspect;

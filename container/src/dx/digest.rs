@@ -42,6 +42,11 @@ impl Digest {
         Self(zerocopy::transmute!(state.map(u32::to_le_bytes)))
     }
 
+    /// Puts the digest in the header of `container`.
+    pub(crate) fn store_in(self, container: &mut [u8]) {
+        container[DIGEST_RANGE].copy_from_slice(&self.0);
+    }
+
     /// The digest that a HASH part holds for `bitcode`.
     pub fn of_bitcode(bitcode: &[u8]) -> Self {
         Self(md5::Md5::digest(bitcode).into())

@@ -21,6 +21,11 @@ macro_rules! known_names {
                 Self([name[0], name[1], name[2], name[3]])
             };
         )*}
+
+        impl FourCc {
+            /// The names above.
+            pub const KNOWN: &[Self] = &[$(Self::$name),*];
+        }
     };
 }
 
@@ -30,6 +35,11 @@ known_names!(
 );
 
 impl FourCc {
+    /// Whether this is one of [`Self::KNOWN`].
+    pub fn is_known(self) -> bool {
+        Self::KNOWN.contains(&self)
+    }
+
     fn text(self) -> Text {
         self.0.as_slice().into()
     }

@@ -15,12 +15,12 @@ const RASTERIZER_ORDERED: u32 = 1 << 17;
 const HAS_COUNTER: u32 = 1 << 23;
 
 /// The stage of a program. Both compilers number the six that FXC knows alike.
-pub(super) fn stage(code: &Code) -> ShaderKind {
+pub(crate) fn stage(code: &Code) -> ShaderKind {
     if code.kind == ProgramKind::Library { ShaderKind::Library } else { ShaderKind(code.kind.0) }
 }
 
 /// What the code declares, with what it does with each. Resources have no names here.
-pub(super) fn declared(code: &Code) -> Vec<(Resource, Access)> {
+pub(crate) fn declared(code: &Code) -> Vec<(Resource, Access)> {
     let mut resources = Vec::new();
     let mut accesses = FxHashMap::<_, Access>::default();
     for instruction in code.instructions().flatten() {
@@ -93,7 +93,7 @@ fn declaration(instruction: &Instruction, binding: shex::Binding) -> Resource {
 }
 
 /// What RDEF says of a binding.
-pub(super) fn reflected(binding: &rdef::Binding) -> Resource {
+pub(crate) fn reflected(binding: &rdef::Binding) -> Resource {
     use {InputType as Input, ResourceKind as Kind};
     let kind = match binding.input_type {
         Input::CBuffer => Kind::CBuffer,

@@ -11,7 +11,7 @@
 mod check;
 mod finding;
 mod fix;
-mod fxc;
+pub(crate) mod fxc;
 mod info;
 mod pipeline;
 mod program;

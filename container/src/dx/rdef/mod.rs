@@ -7,6 +7,7 @@ mod write;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use names::*;
+pub(crate) use read::rebind;
 
 use super::ResourceClass;
 use super::content::{Content, Reading, Writing};

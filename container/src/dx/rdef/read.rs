@@ -42,6 +42,28 @@ impl Reflection {
     }
 }
 
+/// The bytes of a part after `edit` has seen each binding's class, space and first register.
+///
+/// Nothing else moves, so this also serves a part that is not laid out as FXC's are.
+pub fn rebind(part: &[u8], edit: impl Fn(ResourceClass, &mut u32, &mut u32)) -> Result<Vec<u8>> {
+    const BIND_POINT: usize = 20;
+    const SPACE: usize = 32;
+    let reflection = Reflection::decode(part)?;
+    let size = reflection.record_format.known().map_or(SPACE, |format| format.sizes().binding);
+    let [_, _, _, offset] = words(part);
+    let mut part = part.to_vec();
+    let records = part.get_mut(offset as usize..).unwrap_or_default().chunks_mut(size);
+    for (record, mut binding) in records.zip(reflection.bindings) {
+        edit(binding.input_type.class(), &mut binding.space, &mut binding.bind_point);
+        for (at, value) in [(BIND_POINT, binding.bind_point), (SPACE, binding.space)] {
+            if let Some(field) = record.get_mut(at..at + 4) {
+                field.copy_from_slice(&value.to_le_bytes());
+            }
+        }
+    }
+    Ok(part)
+}
+
 struct Records<'a> {
     reader: Reader<'a>,
     format: RecordFormat,

@@ -1,0 +1,110 @@
+//! Removing debug instructions from SPIR-V.
+
+use rustc_hash::FxHashSet;
+
+use super::Stripped;
+use crate::spirv::grammar::Class;
+use crate::spirv::{Id, Instruction, Module, Op};
+
+/// The sets of extended instructions that only describe the source.
+fn is_debug_set(name: &[u8]) -> bool {
+    matches!(name, b"DebugInfo" | b"SPIRV.debug")
+        || name.starts_with(b"OpenCL.DebugInfo.")
+        || name.starts_with(b"NonSemantic.Shader.DebugInfo.")
+}
+
+/// The set and the operands of an extended instruction.
+fn extended(instruction: Instruction<'_>) -> Option<(Id, &[Id])> {
+    match (instruction.op(), instruction.operands()) {
+        (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [_, _, set, _, operands @ ..]) => {
+            Some((*set, operands))
+        }
+        _ => None,
+    }
+}
+
+/// What goes, and which strings must stay.
+#[derive(Default)]
+struct Survey {
+    /// The debug sets, and the results of their instructions and of those that depend on them.
+    removed: FxHashSet<Id>,
+    /// The sets whose instructions can go without changing what the module does. They take only ids.
+    non_semantic: FxHashSet<Id>,
+    /// The sets that are known to take no strings.
+    arithmetic: FxHashSet<Id>,
+    /// What may be a string's id, in an instruction that stays.
+    mentioned: FxHashSet<Id>,
+    has_unknown: bool,
+    has_semantics: bool,
+}
+
+impl Survey {
+    fn of(module: &Module<'_>) -> Self {
+        let mut survey = Self::default();
+        for instruction in module.instructions() {
+            match (instruction.op(), extended(instruction)) {
+                (Op::ExtInstImport, _) => survey.import(instruction),
+                (Op::DecorateString | Op::MemberDecorateString, _) => survey.has_semantics = true,
+                (_, Some((set, _))) if survey.arithmetic.contains(&set) => {}
+                (_, Some((set, operands))) => {
+                    let depends = || {
+                        survey.non_semantic.contains(&set)
+                            && operands.iter().any(|id| survey.removed.contains(id))
+                    };
+                    if survey.removed.contains(&set) || depends() {
+                        survey.removed.extend(instruction.result());
+                    } else {
+                        survey.mentioned.extend(operands);
+                    }
+                }
+                (op, _) if op.name().is_none() => {
+                    survey.has_unknown = true;
+                    survey.mentioned.extend(instruction.operands());
+                }
+                _ => {}
+            }
+        }
+        survey
+    }
+
+    fn import(&mut self, instruction: Instruction<'_>) {
+        let sets = match &*instruction.string(1).unwrap_or_default() {
+            name if is_debug_set(name) => &mut self.removed,
+            name if name.starts_with(b"NonSemantic.") => &mut self.non_semantic,
+            b"GLSL.std.450" | b"OpenCL.std" => &mut self.arithmetic,
+            _ => return,
+        };
+        sets.extend(instruction.result());
+    }
+
+    fn keeps(&self, instruction: Instruction<'_>) -> bool {
+        let is_removed =
+            |id: Option<&Id>| !self.removed.is_empty() && id.is_some_and(|id| self.removed.contains(id));
+        let (op, operands) = (instruction.op(), instruction.operands());
+        match (op, op.class()) {
+            (Op::String, _) => operands.first().is_some_and(|id| self.mentioned.contains(id)),
+            (_, Class::Debug) => false,
+            (Op::ExtInstImport, _) | (_, Class::Annotation) => !is_removed(operands.first()),
+            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => !is_removed(operands.get(1)),
+            _ => true,
+        }
+    }
+}
+
+pub(super) fn strip(module: &Module<'_>) -> Stripped {
+    let survey = Survey::of(module);
+    let mut words = Vec::with_capacity(module.words.len());
+    let mut has_strings = false;
+    for instruction in module.instructions().filter(|&instruction| survey.keeps(instruction)) {
+        has_strings |= instruction.op() == Op::String;
+        words.extend_from_slice(instruction.words());
+    }
+    let kept = [
+        (has_strings, "the strings that other instructions use"),
+        (survey.has_semantics, "string decorations"),
+        (survey.has_unknown, "unknown instructions"),
+    ];
+    let stays = kept.into_iter().filter(|(is_there, _)| *is_there).map(|(_, what)| what.to_owned()).collect();
+    let stripped = Module { words: words.into(), tail: module.tail.clone(), ..*module };
+    Stripped { bytes: stripped.to_bytes(), stays }
+}
