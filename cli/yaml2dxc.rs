@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Refuse to write more bytes than this; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = DEFAULT_OUTPUT_SIZE)]
     max_size: usize,
+    /// Do not warn where a part is at odds with a program that is given as text
+    #[arg(long)]
+    no_check: bool,
 }
 
 fn definition(text: &str) -> Result<(String, String), &'static str> {
@@ -56,6 +59,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let options = BuildOptions {
         llvm: arguments.llvm,
+        check: !arguments.no_check,
         defines: arguments.defines,
         document: arguments.docnum.get(),
         max_size: if arguments.max_size == 0 { usize::MAX } else { arguments.max_size },

@@ -21,18 +21,24 @@ macro_rules! commands {
     };
 }
 
+mod check;
 mod completions;
 mod extract;
+mod info;
+mod ops;
 mod rebind;
 mod replace;
 mod sign;
 mod strip;
 
 commands! {
+    Info => info,
+    Check => check,
     Sign => sign,
     Strip => strip,
     Extract => extract,
     Replace => replace,
     Rebind => rebind,
+    Ops => ops,
     Completions => completions,
 }

@@ -3,7 +3,7 @@
 use shaderbox_container::dx::{self, Container};
 use shaderbox_container::limits::DEFAULT_OUTPUT_SIZE;
 use shaderbox_container::value::unknown_name;
-use shaderbox_container::{self as container, spirv};
+use shaderbox_container::{self as container, inspect, spirv};
 
 use crate::emit::{self, Dialect};
 use crate::kind::{InputKind, not_a_shader, wrong_input};
@@ -33,6 +33,8 @@ pub struct DumpOptions {
 pub struct BuildOptions {
     /// Write the bytes that LLVM 22's yaml2obj writes.
     pub llvm: bool,
+    /// Warn where a part is at odds with a program that is text. `llvm` turns this off too.
+    pub check: bool,
     /// The macros' names and values.
     pub defines: Vec<(String, String)>,
     /// Which of the file's documents to build, from one.
@@ -43,7 +45,7 @@ pub struct BuildOptions {
 
 impl Default for BuildOptions {
     fn default() -> Self {
-        Self { llvm: false, defines: Vec::new(), document: 1, max_size: DEFAULT_OUTPUT_SIZE }
+        Self { llvm: false, check: true, defines: Vec::new(), document: 1, max_size: DEFAULT_OUTPUT_SIZE }
     }
 }
 
@@ -105,10 +107,16 @@ impl Document {
         Ok(text)
     }
 
-    fn write(&self, options: &BuildOptions) -> container::Result<container::Outcome<Vec<u8>>> {
+    fn write(self, options: &BuildOptions) -> container::Result<container::Outcome<Vec<u8>>> {
         match self {
             Self::Container(container) => {
-                container.write(dx::WriteOptions { llvm: options.llvm, max_size: options.max_size })
+                let BuildOptions { llvm, check, max_size, .. } = *options;
+                let options = dx::WriteOptions { llvm, max_size };
+                if check && !llvm {
+                    inspect::write_checked(container, options)
+                } else {
+                    container.write(options)
+                }
             }
             Self::Spirv(module) => {
                 let mut warnings = Vec::new();

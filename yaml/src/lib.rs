@@ -40,7 +40,8 @@ pub fn to_yaml(bytes: &[u8]) -> Result<String> {
 
 /// Builds a shader from YAML, with the default options.
 pub fn from_yaml(yaml: impl AsRef<[u8]>) -> Result<Vec<u8>> {
-    build(yaml.as_ref(), &BuildOptions::default()).map(|outcome| outcome.value)
+    build(yaml.as_ref(), &BuildOptions { check: false, ..BuildOptions::default() })
+        .map(|outcome| outcome.value)
 }
 
 /// The bytes of the shader that `file` either is or describes in YAML.

@@ -182,6 +182,16 @@ impl Program {
         }
     }
 
+    /// Turns `IR`, if that is how the bitcode is given, into `Data`, and returns its module.
+    pub fn assemble(&mut self) -> Result<Option<ir::Module>> {
+        let (Some(text), None, None) = (&self.ir, &self.dxil, &self.data) else { return Ok(None) };
+        let in_text = |error| located(&error).in_key("IR");
+        let module = ir::parse(text, ir::Dialect::Dxil).map_err(in_text)?;
+        let bitcode = bitcode::write_with(&module, &self.hints()?).map_err(in_text)?;
+        (self.ir, self.data) = (None, Some(Data(bitcode)));
+        Ok(Some(module))
+    }
+
     fn hints(&self) -> Result<Encoding> {
         let hints = self.encoding.as_deref().unwrap_or_default().parse::<Encoding>();
         hints.map_err(|error| Error::invalid(error.to_string()).at_position(error.line, 1).in_key("Encoding"))

@@ -87,6 +87,8 @@ fn serialize_path<S: Serializer>(path: &[Step], serializer: S) -> Result<S::Ok, 
 pub(super) const FIX: &str = "`shaderbox check --fix` mends this";
 pub(super) const REBIND: &str = "`shaderbox rebind` moves a binding everywhere at once";
 pub(super) const REBIND_OR_FIX: &str = "`shaderbox rebind` moves a binding everywhere at once, and `shaderbox check --fix` makes this follow the program";
+pub(super) const REBIND_OR_STRIP: &str =
+    "`shaderbox rebind` moves a binding everywhere at once, and `shaderbox strip` removes this copy";
 pub(super) const STRIP: &str = "`shaderbox strip` removes this copy";
 
 /// A field path under construction.

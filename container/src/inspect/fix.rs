@@ -1,18 +1,20 @@
 //! Computes again all that follows from a shader's program.
 
-use shaderbox_ir::bitcode;
+use shaderbox_ir::{self as ir, bitcode};
 
-use super::check::{expected_parts, follow_program, least_bound};
-use super::program::unreadable;
+use super::check::{COPIES, expected_parts, follow_program, least_bound, stale_threads};
+use super::program::{read_module, unreadable};
 use crate::dx::rdat::RuntimeData;
-use crate::dx::{Container, Content, FourCc, Frame, Part, Program, ProgramView, ShaderHash, Signing};
-use crate::dxil::Derived;
+use crate::dx::{
+    Container, Content, FourCc, Frame, Part, Program, ProgramView, RawPart, ShaderHash, Signing,
+};
+use crate::dxil::{Derived, EntryPoint, Metadata};
 use crate::spirv::{ByteOrder, Module};
-use crate::value::Computed;
+use crate::value::{Computed, Data};
 use crate::{Error, Result};
 
 /// The shader with its shader flags, program header, SFI0, signatures, PSV0, the matching fields of
-/// RDAT, and its digests computed from the program; for SPIR-V, with a bound that fits.
+/// RDAT, STAT and ILDB, and its digests computed from the program; for SPIR-V, with a bound that fits.
 ///
 /// What is right already keeps its bytes. A bypass or preview mark stays in place of the digest.
 pub fn fix(bytes: &[u8]) -> Result<Vec<u8>> {
@@ -53,6 +55,11 @@ fn follow(frame: &Frame<'_>, program: &ProgramView<'_>, container: &mut Containe
     if let Some(program) = mended_program(program, &derived)? {
         set_part(container, Part { program: Some(program), ..Part::named(FourCc::DXIL) }, 0);
     }
+    for name in COPIES {
+        if let Some(copy) = frame.part(name).and_then(|part| mended_copy(part, &derived.metadata)) {
+            set_part(container, Part { program: Some(copy), ..Part::named(name) }, 0);
+        }
+    }
     if frame.read::<ShaderHash>(FourCc::HASH)?.is_some_and(|hash| !hash.includes_source) {
         set_part(container, Part { hash: Some(ShaderHash::default()), ..Part::named(FourCc::HASH) }, 0);
     }
@@ -78,9 +85,7 @@ fn mended_program(view: &ProgramView<'_>, derived: &Derived) -> Result<Option<Pr
     let (stage, model, dxil) =
         (metadata.shader_model.stage, narrow(metadata.shader_model.version)?, narrow(metadata.dxil_version)?);
     let bitcode = if derived.flags != metadata.flags() {
-        let (mut module, encoding) = bitcode::read_with_encoding(view.bitcode()).map_err(unreadable)?;
-        derived.flags.store(&mut module)?;
-        bitcode::write_with(&module, &encoding.unwrap_or_default()).map_err(unreadable)?
+        rewritten(view.bitcode(), |module| derived.flags.store(module))?
     } else if (stage, model, dxil) != (view.kind(), view.shader_model(), view.dxil_version()) {
         view.bitcode().to_vec()
     } else {
@@ -95,4 +100,20 @@ fn mended_program(view: &ProgramView<'_>, derived: &Derived) -> Result<Option<Pr
         data: Some(bitcode.as_slice().into()),
         ..Program::default()
     }))
+}
+
+/// STAT or ILDB with the program's thread counts, if it has others. Applications dispatch by them.
+fn mended_copy(part: RawPart<'_>, program: &Metadata) -> Option<Program> {
+    let stale = stale_threads(&Metadata::read(&read_module(part).ok()?).ok()?, program);
+    let copy = Program::from_bytes(part.name, part.data).ok().filter(|_| !stale.is_empty())?;
+    let bitcode = rewritten(copy.data.as_ref()?, |module| {
+        stale.iter().try_for_each(|(index, threads)| EntryPoint::store_threads(module, *index, *threads))
+    });
+    Some(Program { data: Some(Data(bitcode.ok()?)), size: Computed::Auto, ..copy })
+}
+
+fn rewritten(bitcode: &[u8], edit: impl FnOnce(&mut ir::Module) -> Result<()>) -> Result<Vec<u8>> {
+    let (mut module, encoding) = bitcode::read_with_encoding(bitcode).map_err(unreadable)?;
+    edit(&mut module)?;
+    bitcode::write_with(&module, &encoding.unwrap_or_default()).map_err(unreadable)
 }

@@ -1,9 +1,10 @@
 //! Finding parts and reading programs, for everything that inspects a container.
 
+use rustc_hash::FxHashMap;
 use shaderbox_ir::{Module, bitcode};
 
 use super::finding::Path;
-use crate::dx::{Content, FourCc, Frame, ProgramView, RawPart};
+use crate::dx::{Content, FourCc, Frame, Program, ProgramView, RawPart};
 use crate::{Error, Result};
 
 /// The first part with one of `names`, and its place in the document.
@@ -22,6 +23,21 @@ pub(super) fn content<T: Content>(frame: &Frame<'_>, names: &[FourCc]) -> Option
 pub(super) fn read_module(part: RawPart<'_>) -> Result<Module> {
     let program = ProgramView::parse(part.data).map_err(|error| error.rebased(part.data_offset()))?;
     bitcode::read(program.bitcode()).map_err(unreadable)
+}
+
+/// The modules that are at hand already, by the index of their parts.
+#[derive(Default)]
+pub(super) struct Modules(pub FxHashMap<usize, Module>);
+
+impl Modules {
+    /// The place of the first program in a part called `name`, and its module.
+    pub fn take(&mut self, frame: &Frame<'_>, name: FourCc) -> Option<(Path, Result<Module>)> {
+        let index = frame.parts().iter().position(|part| part.name == name)?;
+        let part = frame.parts()[index];
+        let read = || read_module(part);
+        Program::claims(name, part.data)
+            .then(|| (Path::part(index).key("Program"), self.0.remove(&index).map_or_else(read, Ok)))
+    }
 }
 
 pub(super) fn unreadable(error: shaderbox_ir::Error) -> Error {

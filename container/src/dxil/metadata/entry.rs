@@ -193,26 +193,57 @@ fn write_flags(properties: &mut Fields<'_>, flags: ShaderFlags) {
     }
 }
 
+/// Changes the tags and values that are the properties of entry point `index`, and nothing else.
+fn edit_properties(
+    module: &mut Module,
+    index: usize,
+    edit: impl FnOnce(&mut Module, &mut Vec<(u32, Option<MdId>)>),
+) -> Result<()> {
+    let mut entries = module.named_nodes(NAME).to_vec();
+    let reader = Reader::new(module);
+    let Some(record) = reader.named(NAME).nth(index).transpose()? else { return Ok(()) };
+    let head: Vec<_> = (0..PROPERTIES_FIELD).map(|index| record.field(index)).collect();
+    let stored = record.tuple(PROPERTIES_FIELD, "an entry point's properties")?;
+    let mut tagged =
+        stored.tags().map(|tag| tag.map(|(tag, at)| (tag, stored.field(at)))).collect::<Result<_>>()?;
+    edit(module, &mut tagged);
+    let properties = Fields::write(module, |properties| {
+        tagged.iter().for_each(|(tag, value)| _ = properties.i32s(&[*tag]).node(*value));
+    });
+    entries[index] = module.md_tuple(head.into_iter().chain([properties]));
+    module.set_named_nodes(NAME, entries);
+    Ok(())
+}
+
 impl ShaderFlags {
     /// Makes these the flags of the module's first entry point, and changes nothing else.
     pub fn store(self, module: &mut Module) -> Result<()> {
-        let mut entries = module.named_nodes(NAME).to_vec();
-        let reader = Reader::new(module);
-        let Some(record) = reader.first(NAME)? else { return Ok(()) };
-        let head: Vec<_> = (0..PROPERTIES_FIELD).map(|index| record.field(index)).collect();
-        let properties = record.tuple(PROPERTIES_FIELD, "an entry point's properties")?;
-        let mut others = Vec::new();
-        for tag in properties.tags() {
-            let (tag, at) = tag?;
-            others.extend((tag != FLAGS_TAG).then(|| (tag, properties.field(at))));
-        }
-        let properties = Fields::write(module, |properties| {
-            write_flags(properties, self);
-            others.iter().for_each(|(tag, value)| _ = properties.i32s(&[*tag]).node(*value));
-        });
-        entries[0] = module.md_tuple(head.into_iter().chain([properties]));
-        module.set_named_nodes(NAME, entries);
-        Ok(())
+        edit_properties(module, 0, |module, tagged| {
+            tagged.retain(|(tag, _)| *tag != FLAGS_TAG);
+            if self.0 != 0 {
+                let flags = module.const_int(TypeId::I64, self.0);
+                tagged.insert(0, (FLAGS_TAG, Some(module.md_value(flags))));
+            }
+        })
+    }
+}
+
+impl EntryPoint {
+    /// Replaces the thread counts that entry point `index` states, and changes nothing else.
+    pub fn store_threads(module: &mut Module, index: usize, threads: [u32; 3]) -> Result<()> {
+        edit_properties(module, index, |module, tagged| {
+            let threads = Fields::write(module, |counts| _ = counts.i32s(&threads));
+            for (tag, value) in tagged {
+                match (*tag, *value) {
+                    (THREADS_TAG, _) => *value = threads,
+                    (MESH_TAG | AMPLIFICATION_TAG, Some(state)) => {
+                        let rest: Vec<_> = module[state].operands().iter().skip(1).copied().collect();
+                        *value = Some(module.md_tuple([threads].into_iter().chain(rest)));
+                    }
+                    _ => {}
+                }
+            }
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use shaderbox_ir::{
 };
 
 use super::{Attribute, Op, Overload, ValueType};
+use crate::dx::ShaderKind;
 use crate::dxil::{ShaderModel, Version};
 use crate::{Error, Result};
 
@@ -64,6 +65,30 @@ impl Op {
         let kinds = self.attributes(model.dxil_version()).map(Attribute::kind);
         let attrs = module.function_attrs(kinds.chain([AttrKind::NoUnwind]).map(ir::Attribute::Flag));
         Ok(module.declare_function(name, signature, attrs))
+    }
+
+    /// The IR that declares the operation for each scalar overload, after the types that it needs.
+    pub fn declarations(self) -> Result<String> {
+        let mut module = Module::new(ir::Dialect::Dxil);
+        let stage = self.stages().next().unwrap_or(ShaderKind::Library);
+        let model = ShaderModel::new(stage, self.removed_in().map_or(9, |removed| removed.minor - 1));
+        let (floats, integers) =
+            ([TypeId::HALF, TypeId::FLOAT, TypeId::DOUBLE], [TypeId::I16, TypeId::I32, TypeId::I64]);
+        let scalars = floats.into_iter().chain([TypeId::I1, TypeId::I8]).chain(integers);
+        for overload in scalars.map(Some).chain([None]) {
+            if self.check_overload(&module, overload, model).is_ok() {
+                self.declare(&mut module, overload, model)?;
+            }
+        }
+        // Attribute groups are left out, since their numbers would clash with a program's own.
+        let kinds = self.attributes(model.dxil_version()).map(|attribute| format!(" {attribute:?}"));
+        let attributes = kinds.collect::<String>().to_lowercase();
+        let text = ir::print(&module).map_err(|error| Error::invalid(error.to_string()))?;
+        let line = |line: &str| match line.strip_suffix(" #0") {
+            Some(declaration) => Some(format!("{declaration} nounwind{attributes}\n")),
+            None => line.starts_with('%').then(|| format!("{line}\n")),
+        };
+        Ok(text.lines().filter_map(line).collect())
     }
 
     /// The operation's attributes as today's LLVM spells them on a call: `memory(read)`.

@@ -7,52 +7,73 @@ use shaderbox_ir::{Body, ConstantKind, Inst, InstId, Module, Op, Table, Value};
 
 use super::bindings::label;
 use super::dxil::Program;
-use crate::dx::{FourCc, ProgramView};
-use crate::dxil::Resource;
-use crate::inspect::finding::{Finding, Rule, STRIP, Severity};
-use crate::inspect::program::{find_part, read_module};
+use crate::dx::FourCc;
+use crate::dxil::{EntryPoint, Metadata, Resource};
+use crate::inspect::finding::{FIX, Finding, REBIND_OR_STRIP, Rule, STRIP, Severity};
+use crate::inspect::program::Modules;
 use crate::value::Text;
 
-pub(super) fn check(program: &Program<'_>, findings: &mut Vec<Finding>) {
-    for name in [FourCc::STAT, FourCc::ILDB] {
-        let Some((path, part)) = find_part(program.frame, &[name]) else { continue };
-        // FXC's STAT, which a converted shader may keep, holds counts and no program.
-        if name == FourCc::STAT && ProgramView::parse(part.data).is_err() {
-            continue;
-        }
-        let path = path.key("Program");
-        let copy = match read_module(part) {
+pub(in crate::inspect) const COPIES: [FourCc; 2] = [FourCc::STAT, FourCc::ILDB];
+
+pub(super) fn check(program: &Program<'_>, modules: &mut Modules, findings: &mut Vec<Finding>) {
+    for name in COPIES {
+        let Some((path, copy)) = modules.take(program.frame, name) else { continue };
+        let copy = match copy {
             Ok(copy) => copy,
             Err(error) => {
                 findings.push(path.malformed(&error).rated(Severity::Warning).mended_by(STRIP));
                 continue;
             }
         };
-        for (found, expected) in moved_resources(&copy, program) {
+        let stated = Metadata::read(&copy).unwrap_or_default();
+        let stale = |message: String| path.fault(Rule::StaleCopy, message).rated(Severity::Warning);
+        for (found, expected) in moved_resources(&stated, program) {
             let message = format!("{name} binds {found}, but {} binds it at {expected}", program.source());
-            let finding =
-                path.fault(Rule::StaleCopy, message).between(found, expected).rated(Severity::Warning);
-            findings.push(finding.mended_by(STRIP));
+            findings.push(stale(message).between(found, expected).mended_by(REBIND_OR_STRIP));
         }
-        if let Some(function) = changed_function(&copy, &program.module).filter(|_| name == FourCc::ILDB) {
+        for (index, expected) in stale_threads(&stated, &program.derived.metadata) {
+            let entry = &stated.entry_points[index];
+            let [found, expected] =
+                [entry.threads.unwrap_or_default(), expected].map(|[x, y, z]| format!("{x} x {y} x {z}"));
+            let message = format!(
+                "{name} gives `{}` {found} threads, but {} gives it {expected}",
+                entry.name,
+                program.source()
+            );
+            findings.push(stale(message).between(found, expected).mended_by(FIX));
+        }
+        if name == FourCc::ILDB
+            && let Some(function) = changed_function(&copy, &program.module)
+        {
             let message = format!(
                 "the instructions of `{function}` are no longer those of {}, so a debugger shows other code",
                 program.source()
             );
-            findings.push(path.fault(Rule::StaleCopy, message).rated(Severity::Note).mended_by(STRIP));
+            findings.push(stale(message).rated(Severity::Note).mended_by(STRIP));
         }
     }
 }
 
 /// Each resource that the copy binds elsewhere: its registers there, and in the program.
-fn moved_resources(copy: &Module, program: &Program<'_>) -> Vec<(String, String)> {
+fn moved_resources(copy: &Metadata, program: &Program<'_>) -> Vec<(String, String)> {
     let resources = program.derived.metadata.resources.iter();
     let by_id: FxHashMap<_, _> = resources.map(|it| ((it.class, it.id), it.registers())).collect();
     let moved = |copied: &Resource| {
         let registers = by_id.get(&(copied.class, copied.id)).filter(|it| **it != copied.registers())?;
         Some((label(copied), registers.to_string()))
     };
-    Resource::read_all(copy).unwrap_or_default().iter().filter_map(moved).collect()
+    copy.resources.iter().filter_map(moved).collect()
+}
+
+/// The index of each entry point that has other thread counts in the copy, with the program's.
+pub(in crate::inspect) fn stale_threads(copy: &Metadata, program: &Metadata) -> Vec<(usize, [u32; 3])> {
+    let by_name: FxHashMap<_, _> =
+        program.entry_points.iter().filter_map(|entry| Some((&entry.name, entry.threads?))).collect();
+    let stale = |(index, entry): (usize, &EntryPoint)| {
+        let threads = *by_name.get(&entry.name)?;
+        (entry.threads? != threads).then_some((index, threads))
+    };
+    copy.entry_points.iter().enumerate().filter_map(stale).collect()
 }
 
 /// The first function of `module` that `copy` lacks, or has with other instructions.

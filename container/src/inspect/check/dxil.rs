@@ -11,7 +11,7 @@ use crate::dx::{
 };
 use crate::dxil::{Derived, Metadata, ShaderFlags};
 use crate::inspect::finding::{FIX, Finding, Path, REBIND_OR_FIX, Rule, Severity};
-use crate::inspect::program::{content, find_part, read_module};
+use crate::inspect::program::{Modules, content, find_part};
 
 /// A program that has been read, in its container.
 pub(super) struct Program<'a> {
@@ -29,10 +29,9 @@ impl Program<'_> {
     }
 }
 
-pub(super) fn check(frame: &Frame<'_>, findings: &mut Vec<Finding>) {
-    let Some((path, part)) = find_part(frame, &[FourCc::DXIL]) else { return };
-    let path = path.key("Program");
-    let program = match read_module(part).and_then(|module| Ok((Derived::of(&module)?, module))) {
+pub(super) fn check(frame: &Frame<'_>, modules: &mut Modules, findings: &mut Vec<Finding>) {
+    let Some((path, module)) = modules.take(frame, FourCc::DXIL) else { return };
+    let program = match module.and_then(|module| Ok((Derived::of(&module)?, module))) {
         Ok((derived, module)) => Program { frame, path, module, derived },
         Err(error) => return findings.push(path.malformed(&error)),
     };
@@ -44,7 +43,7 @@ pub(super) fn check(frame: &Frame<'_>, findings: &mut Vec<Finding>) {
     }
     runtime_data::check(&program, findings);
     bindings::check_program(&program, findings);
-    copies::check(&program, findings);
+    copies::check(&program, modules, findings);
 }
 
 fn header(program: &Program<'_>, findings: &mut Vec<Finding>) {

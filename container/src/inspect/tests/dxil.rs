@@ -191,14 +191,24 @@ fn a_debug_copy_is_noted_once_its_instructions_differ() {
 }
 
 #[test]
-fn between_parts_leaves_out_what_a_document_states_on_purpose() {
+fn writing_warns_of_a_text_program_but_not_of_what_a_document_states_on_purpose() {
     let mut container = compiled(PIXEL_SHADER);
     container.header.hash = Signing::Unsigned;
     container.parts.remove(0);
     psv(&mut container).depth_output = Some(1);
-    let rules: Vec<_> =
-        check_parts(&container.to_bytes().unwrap()).iter().map(|finding| finding.rule).collect();
-    assert_eq!(rules, [Rule::Psv]);
+    let warned = |container: &Container| {
+        let written = write_checked(container.clone(), Default::default()).unwrap();
+        assert_eq!(Ok(written.value), container.to_bytes());
+        written
+            .warnings
+            .iter()
+            .map(|warning| crate::display_path(warning.path()).to_string())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(warned(&container), [""; 0]);
+    let program = container.parts[4].program.as_mut().unwrap();
+    (program.data, program.ir) = (None, Some(PIXEL_SHADER.into()));
+    assert_eq!(warned(&container), ["Parts[2].PSVInfo.DepthOutput"]);
 }
 
 #[test]
