@@ -6,6 +6,7 @@
 //! | [`passes`] | inlining, promotion, folding and control flow, which know nothing of shaders |
 //! | [`hlsl`] | what clang's IR means as a shader, for both targets |
 //! | `dxil` | operations, LLVM 3.7 and the container |
+//! | `spirv` | logical addressing, structured control flow and the module's words |
 //!
 //! ```
 //! use shaderbox_lowering::{Emit, Options, Output, lower};
@@ -26,6 +27,7 @@ pub mod hlsl;
 pub mod limits;
 pub mod passes;
 mod pipeline;
+mod spirv;
 mod target;
 
 use shaderbox_container::dx::Container;
@@ -85,6 +87,8 @@ pub struct Options<'a> {
 pub enum Output {
     /// A container. Writing it signs it.
     Dxil(Box<Container>),
+    /// A SPIR-V module.
+    Spirv(shaderbox_container::spirv::Module<'static>),
     /// The IR or the resource map.
     Text(String),
 }
@@ -96,7 +100,7 @@ pub fn dxil_passes() -> impl Iterator<Item = &'static Pass> {
 
 /// The passes that lead to SPIR-V, in order.
 pub fn spirv_passes() -> impl Iterator<Item = &'static Pass> {
-    hlsl::PASSES.iter()
+    hlsl::PASSES.iter().chain(spirv::PASSES)
 }
 
 /// Lowers a module for its triple. The same input always gives the same output.
@@ -130,7 +134,7 @@ pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Outpu
     cx.allow_binary()?;
     match target {
         Target::Dxil(_) => Ok(Output::Dxil(Box::new(dxil::container(&cx, &module)?))),
-        Target::Spirv { .. } => describe(module, Emit::Ir),
+        Target::Spirv { .. } => Ok(Output::Spirv(spirv::write(&cx, module)?)),
     }
 }
 

@@ -24,3 +24,35 @@ pub const MAX_POINTER_STEPS: usize = 1024;
 
 /// The variables and buffers that one `phi` or `select` of pointers chooses among.
 pub const MAX_POINTER_TARGETS: usize = 256;
+
+/// The instructions, or pairs of phis, that one step towards SPIR-V may make.
+pub const MAX_GROWTH: usize = 8_000_000;
+
+/// How deep loops nest. SPIR-V allows 1,023 levels of loops and selections together.
+pub const MAX_LOOP_NESTING: u32 = 200;
+
+/// The depth from which what follows a branch is put after its selection, not within it.
+pub const MAX_SELECTION_NESTING: usize = 64;
+
+/// The ids of a SPIR-V module. This and the next three are SPIR-V's own limits (section 2.17).
+pub const MAX_SPIRV_IDS: u32 = 4_194_303;
+
+/// The cases of one OpSwitch.
+pub const MAX_SWITCH_CASES: usize = 16_383;
+
+/// The members of one struct.
+pub const MAX_STRUCT_MEMBERS: usize = 16_383;
+
+/// The members of one constant, which must fit an instruction.
+pub const MAX_CONSTANT_MEMBERS: usize = 65_532;
+
+/// The bytes of a name that OpName keeps.
+pub const MAX_NAME_BYTES: usize = 1024;
+
+/// Fails if `count` passes [`MAX_GROWTH`].
+pub(crate) fn check_growth(count: usize, line: u32) -> crate::Result<()> {
+    if count > MAX_GROWTH {
+        return Err(crate::Error::limit(line, "the shader grows too large as SPIR-V; split it"));
+    }
+    Ok(())
+}

@@ -25,8 +25,10 @@ pub enum Section {
     Debug,
     /// Decorations.
     Annotations,
-    /// Types, constants and global variables.
+    /// Types and constants.
     Globals,
+    /// Global variables.
+    Variables,
     /// Function bodies.
     Functions,
 }
@@ -70,6 +72,11 @@ impl Builder {
             Err(error) => self.fault = self.fault.take().or(Some(error)),
         }
         operands.iter().for_each(|run| words.extend_from_slice(run));
+    }
+
+    /// The words of a section so far, in which an id that was not yet known can be filled in.
+    pub fn words_mut(&mut self, section: Section) -> &mut [u32] {
+        &mut self.sections[section as usize]
     }
 
     /// Appends an instruction with a new result, which is of type `ty` if the opcode has one.

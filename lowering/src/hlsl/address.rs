@@ -59,9 +59,14 @@ pub struct Address {
 }
 
 impl Address {
+    /// The start of `root`.
+    pub fn at(root: Root) -> Self {
+        Self { root, offset: Sum::default(), may_step_back: false }
+    }
+
     /// Follows casts and `getelementptr`s back from `pointer`.
     pub fn of(cx: &Context, module: &Module, body: &Body, mut pointer: Value) -> Self {
-        let mut address = Self { root: Root::Other(pointer), offset: Sum::default(), may_step_back: false };
+        let mut address = Self::at(Root::Other(pointer));
         for _ in 0..MAX_POINTER_STEPS {
             let Some(inst) = body.definition(pointer) else {
                 let is_variable =

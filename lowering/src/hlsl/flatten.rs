@@ -10,7 +10,7 @@ use super::address::gcd;
 use super::{Address, Emitter, Piece, Root, accessed, remove_dead_pointers};
 use crate::limits::MAX_OBJECT_BYTES;
 use crate::pipeline::Context;
-use crate::{Error, Result, Target};
+use crate::{Error, Result};
 
 /// The address space of group-shared variables.
 pub const GROUP_SHARED: u32 = 3;
@@ -132,8 +132,7 @@ fn retype(cx: &Context, module: &mut Module, (function, variable): Key, usage: U
     let Usage { lane, unit, size } = usage;
     let lane = lane.filter(|&lane| cx.layout.size_of(module, lane) == unit);
     let meaning = lane.unwrap_or_else(|| module.int_type(unit as u32 * 8));
-    let has_i16 = cx.has_16_bit_types || matches!(cx.target, Target::Spirv { .. });
-    let is_legal = module[meaning].is_float() || unit == 8 || (meaning == TypeId::I16 && has_i16);
+    let is_legal = module[meaning].is_float() || unit == 8 || (meaning == TypeId::I16 && cx.has_16_bit_types);
     let cell = if !is_legal {
         TypeId::I32
     } else if module[meaning].is_int() {

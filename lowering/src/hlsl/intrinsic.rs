@@ -50,6 +50,7 @@ intrinsics! {
     ImplicitCounterHandle "h:hww" "spv.resource.counterhandlefromimplicitbinding";
     NonUniformIndex "w:w" ".resource.nonuniformindex";
     GetPointer "p:hw" ".resource.getpointer";
+    BasePointer "p:h" "spv.resource.getbasepointer";
     LoadTyped "N:hw|O:hw" ".resource.load.typedbuffer" | ".typedBufferLoad" | ".typedBufferLoad.checkbit"
         | ".resource.loadchecked.typedbuffer";
     StoreTyped "v:hwN" ".resource.store.typedbuffer" | ".typedBufferStore";

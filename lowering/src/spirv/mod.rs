@@ -1,0 +1,41 @@
+//! The way from the shared passes to a SPIR-V module for Vulkan.
+//!
+//! | step | does |
+//! |---|---|
+//! | [`memory`] | turns byte offsets into members, and pointers into images into whole texels |
+//! | [`legal`] | leaves only the intrinsics and types that SPIR-V has |
+//! | [`structure`] | nests the control flow in selections and loops |
+//! | [`writer`] | gives each instruction its SPIR-V form |
+
+mod handles;
+mod legal;
+mod memory;
+mod structure;
+mod writer;
+
+pub(crate) use writer::write;
+
+use crate::passes;
+use crate::pipeline::{Pass, Run};
+
+/// The passes that follow the shared ones.
+pub(crate) const PASSES: &[Pass] = &[
+    Pass {
+        name: "members",
+        summary: "reach buffers by member and images by texel",
+        run: Run::Bodies(memory::address_members),
+    },
+    Pass {
+        name: "legalize",
+        summary: "write out the intrinsics and types that SPIR-V lacks",
+        run: Run::Bodies(legal::legalize),
+    },
+    Pass {
+        name: "reducible",
+        summary: "give each cycle one entry",
+        run: Run::Bodies(|_, module, body| {
+            passes::make_reducible(module, body);
+            Ok(())
+        }),
+    },
+];

@@ -1,0 +1,49 @@
+//! Turns a reducible graph into SPIR-V's nested selections and loops (section 2.11).
+//!
+//! No block is copied, so the lanes that reach a block in one iteration of its loops run it
+//! together, and the output is linear in the input. A block with one way in nests in that arm of its
+//! branch. Any other block follows the construct of its dominator; lanes on their way there carry
+//! its number, and `if (target == number)` picks them out wherever others are passing too.
+//!
+//! `shape` decides where each block goes, `nest` builds the new graph, and `repair` adds the phis
+//! for values whose definition no longer dominates their uses.
+
+mod nest;
+mod repair;
+mod shape;
+
+use rustc_hash::FxHashMap;
+use shaderbox_ir::{BlockId, Body, MdId, Module};
+
+use crate::Result;
+use crate::pipeline::Context;
+
+/// The construct that a block heads.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Construct {
+    Selection {
+        merge: BlockId,
+    },
+    /// `hints` is the loop's `!llvm.loop`.
+    Loop {
+        merge: BlockId,
+        next: BlockId,
+        hints: Option<MdId>,
+    },
+}
+
+/// The construct of each header.
+pub(super) type Constructs = FxHashMap<BlockId, Construct>;
+
+/// Rebuilds `body`, with its blocks in an order in which only the back edges of loops go back.
+pub(super) fn structurize(cx: &Context, module: &mut Module, body: &mut Body) -> Result<Constructs> {
+    if let [only] = *body.blocks()
+        && body.successors(only).next().is_none()
+    {
+        return Ok(Constructs::default());
+    }
+    let shape = shape::Shape::of(cx, module, body)?;
+    let constructs = nest::nest(module, body, &shape)?;
+    repair::repair(cx, module, body, &constructs)?;
+    Ok(constructs)
+}
