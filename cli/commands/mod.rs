@@ -25,6 +25,7 @@ mod check;
 mod completions;
 mod extract;
 mod info;
+mod lower;
 mod ops;
 mod rebind;
 mod replace;
@@ -39,6 +40,7 @@ commands! {
     Extract => extract,
     Replace => replace,
     Rebind => rebind,
+    Lower => lower,
     Ops => ops,
     Completions => completions,
 }

@@ -16,7 +16,7 @@ pub const SHADER_EXTENSIONS: [&str; 3] = ["dxil", "dxbc", "spv"];
 pub enum Naming {
     /// `x.dxil` gives `x.dxil.yaml`.
     Document,
-    /// `x.dxil.yaml` and `x.dxil` give `x.dxil`; `x.yaml` gives `x.dxil`, `x.dxbc` or `x.spv`.
+    /// `x.dxil.yaml` and `x.dxil` give `x.dxil`; `x.yaml` and `x.ll` give `x.dxil`, `x.dxbc` or `x.spv`.
     Shader,
     /// `x.yaml` gives `x.yaml`.
     Same,
@@ -32,6 +32,7 @@ impl Naming {
                 stem if stem.extension().is_some() => stem,
                 stem => stem.with_extension(extension()),
             },
+            Self::Shader if has_extension(name, &["ll"]) => name.with_extension(extension()),
             Self::Shader | Self::Same => name.clone(),
         }
     }

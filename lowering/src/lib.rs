@@ -93,6 +93,16 @@ pub enum Output {
     Text(String),
 }
 
+impl Output {
+    /// The content of the file: a signed container, or text.
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::Dxil(container) => container.to_bytes()?,
+            Self::Text(text) => text.into_bytes(),
+        })
+    }
+}
+
 /// The passes that lead to DXIL, in order.
 pub fn dxil_passes() -> impl Iterator<Item = &'static Pass> {
     hlsl::PASSES.iter().chain(dxil::PASSES)

@@ -93,7 +93,7 @@ fn known_text(text: &str) -> Option<&'static str> {
 }
 
 /// The error for a file that is not `expected`. It names what the file is, or else says `otherwise`.
-pub(crate) fn wrong_input(bytes: &[u8], expected: &str, otherwise: &str) -> Error {
+pub fn wrong_input(bytes: &[u8], expected: &str, otherwise: &str) -> Error {
     let head = &bytes[..bytes.len().min(HEAD_SIZE)];
     let what = match InputKind::of(head) {
         InputKind::Container | InputKind::Spirv => {

@@ -28,7 +28,7 @@ use std::borrow::Cow;
 pub use document::{BuildOptions, Document, DumpOptions, build, dump, preprocess};
 pub use emit::Dialect;
 pub use error::{Error, ErrorKind, Location, Outcome, Result};
-pub use kind::{HEAD_SIZE, InputKind, usual_extension};
+pub use kind::{HEAD_SIZE, InputKind, usual_extension, wrong_input};
 pub use read::decode_text;
 pub use read::macros::is_macro_name;
 pub use tree::{Node, Value};
