@@ -94,10 +94,11 @@ pub enum Output {
 }
 
 impl Output {
-    /// The content of the file: a signed container, or text.
+    /// The content of the file: a signed container, a module, or text.
     pub fn into_bytes(self) -> Result<Vec<u8>> {
         Ok(match self {
             Self::Dxil(container) => container.to_bytes()?,
+            Self::Spirv(module) => module.to_bytes(),
             Self::Text(text) => text.into_bytes(),
         })
     }
