@@ -54,7 +54,10 @@ struct Globals {
 
 impl Globals {
     fn resolve(&mut self, e: &mut Emitter, constant: ConstId) -> Result<Value> {
-        if !matches!(e.module[constant].kind, ConstantKind::Global(_) | ConstantKind::Expr(_)) {
+        let is_computed =
+            |id: &ConstId| matches!(e.module[*id].kind, ConstantKind::Global(_) | ConstantKind::Expr(_));
+        let is_vector = e.module[e.module[constant].ty].lanes().is_some();
+        if !(is_computed(&constant) || (is_vector && e.module[constant].operands().iter().any(is_computed))) {
             return Ok(constant.into());
         }
         if let Some(&known) = self.resolved.get(&constant) {
@@ -67,6 +70,11 @@ impl Globals {
                 let inst = e.add(expr.op, ty, operands);
                 e.body[inst].flags = expr.flags;
                 inst.into()
+            }
+            ConstantKind::Aggregate(lanes) => {
+                let lanes = lanes.iter().map(|&lane| self.resolve(e, lane)).collect::<Result<Vec<_>>>()?;
+                let ty = e.module[constant].ty;
+                e.compose(ty, &lanes)
             }
             ConstantKind::Global(global) if self.members.contains_key(&global) => self.member(e, global)?,
             ConstantKind::Global(global) => self.local_copy(e, global).unwrap_or(constant.into()),

@@ -9,7 +9,7 @@ use crate::pipeline::Context;
 use crate::{Error, Result};
 
 /// The position of the index among a handle call's arguments.
-const INDEX: usize = 3;
+pub(super) const INDEX: usize = 3;
 
 /// Which element of its binding a handle is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +118,7 @@ fn find_origins(cx: &Context, module: &Module, body: &Body, calls: &[InstId]) ->
 }
 
 /// What two handles of one binding have in common.
-fn binding(body: &Body, call: InstId) -> (Option<GlobalId>, &[Value]) {
+pub(super) fn binding(body: &Body, call: InstId) -> (Option<GlobalId>, &[Value]) {
     let args = body[call].args();
     (body[call].callee(), if args.len() > INDEX { &args[..INDEX] } else { &args[1..] })
 }

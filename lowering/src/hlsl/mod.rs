@@ -19,6 +19,7 @@ mod intrinsic;
 mod members;
 mod pointers;
 mod spelling;
+mod sunk;
 
 pub use address::{Address, Root, Sum, Term, accessed, content_type, handle_kind};
 pub use emit::{Emitter, Lanes, Piece};
@@ -52,7 +53,10 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "pointers",
         summary: "remove phis and selects of pointers",
-        run: Run::Bodies(pointers::resolve),
+        run: Run::Bodies(|cx, module, body| {
+            sunk::choose_pointers(cx, module, body);
+            pointers::resolve(cx, module, body)
+        }),
     },
     Pass {
         name: "accesses",
