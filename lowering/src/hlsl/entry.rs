@@ -98,7 +98,8 @@ pub(super) fn inline(cx: &Context, module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-fn states_binding(cx: &Context, module: &Module, inst: &Inst) -> bool {
+/// Whether `inst` makes a handle whose binding is constant.
+pub(super) fn states_binding(cx: &Context, module: &Module, inst: &Inst) -> bool {
     matches!(cx.intrinsic(module, inst), Some(Intrinsic::Handle | Intrinsic::ImplicitHandle))
         && [0, 1, 2, 4].iter().all(|&argument| inst.operands[argument].as_const().is_some())
 }

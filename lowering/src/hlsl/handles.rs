@@ -35,7 +35,7 @@ impl Handle {
     }
 }
 
-fn is_counter(cx: &Context, module: &Module, call: &Inst) -> bool {
+pub(super) fn is_counter(cx: &Context, module: &Module, call: &Inst) -> bool {
     matches!(cx.intrinsic(module, call), Some(Intrinsic::CounterHandle | Intrinsic::ImplicitCounterHandle))
 }
 

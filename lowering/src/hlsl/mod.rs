@@ -53,10 +53,7 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "pointers",
         summary: "remove phis and selects of pointers",
-        run: Run::Bodies(|cx, module, body| {
-            sunk::choose_pointers(cx, module, body);
-            pointers::resolve(cx, module, body)
-        }),
+        run: Run::Bodies(resolve_pointers),
     },
     Pass {
         name: "accesses",
@@ -82,6 +79,17 @@ pub(crate) const PASSES: &[Pass] = &[
 fn promote(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     passes::promote(module, body);
     remove_dead_pointers(cx, module, body);
+    Ok(())
+}
+
+/// A choice among variables that hold handles is one among handles, once those are promoted.
+fn resolve_pointers(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+    if pointers::resolve(cx, module, body)? {
+        promote(cx, module, body)?;
+    }
+    if sunk::separate(cx, module, body) {
+        pointers::resolve(cx, module, body)?;
+    }
     Ok(())
 }
 

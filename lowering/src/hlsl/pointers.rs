@@ -44,8 +44,9 @@ struct Merges {
     numbers: FxHashMap<Target, usize>,
 }
 
-/// Removes the merges, comparisons of pointers, and stores that store nothing.
-pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+/// Removes the merges, comparisons of pointers, and stores that store nothing. Says whether there
+/// was a merge.
+pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Result<bool> {
     let mut insts = body.inst_ids();
     let is_merge =
         |&inst: &InstId| matches!(body[inst].op, Op::Phi | Op::Select) && module[body[inst].ty].is_pointer();
@@ -71,7 +72,7 @@ pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Res
     if !merged.is_empty() {
         remove_dead_pointers(cx, module, body);
     }
-    Ok(())
+    Ok(!merged.is_empty())
 }
 
 /// Clang's constructors store `poison`, and LLVM marks unreachable code with a store to it.
@@ -91,6 +92,42 @@ pub(super) fn twin(module: &mut Module, body: &mut Body, merge: InstId, ty: Type
         Inst { line: original.line, ..Inst::new(original.op, ty, original.operands.iter().copied()) };
     choices(original).for_each(|choice| twin.operands[choice] = module.const_undef(ty).into());
     body.insert(Position::Before(merge), twin)
+}
+
+/// Replaces `inst` by a `switch` on `selector`, with a copy of it for each numbered case, which
+/// `adapt` fits to that case. Gives the copies.
+pub(super) fn dispatch<T>(
+    e: &mut Emitter,
+    inst: InstId,
+    selector: Value,
+    cases: impl Iterator<Item = (usize, T)>,
+    replacements: &mut Replacements,
+    mut adapt: impl FnMut(&mut Emitter, &mut Inst, T),
+) -> Option<Vec<InstId>> {
+    let head = e.body.block_of(inst).filter(|_| !e.body[inst].op.is_terminator())?;
+    let tail = e.body.split_before(inst, None);
+    let (mut switch, mut results) = (vec![selector], Vec::new());
+    for (number, case) in cases {
+        let block = e.body.add_block(None);
+        if !results.is_empty() {
+            switch.push(e.i32(number as u32));
+        }
+        switch.push(block.into());
+        e.position = Position::End(block);
+        let mut copy = e.body[inst].clone();
+        adapt(e, &mut copy, case);
+        results.push((Value::Inst(e.body.push(block, copy)), block));
+        e.br(tail);
+    }
+    e.position = Position::End(head);
+    e.add(Op::Switch, TypeId::VOID, switch);
+    let result = e.body[inst].ty;
+    if result != TypeId::VOID {
+        e.position = Position::Before(inst);
+        replacements.insert(inst, e.phi(result, &results));
+    }
+    e.body.remove(inst);
+    Some(results.into_iter().filter_map(|(copy, _)| copy.as_inst()).collect())
 }
 
 impl Merges {
@@ -230,30 +267,10 @@ impl Merges {
             e.body[inst].operands[position] = self.rebuild(e, merge, target, &address, ty);
             return Some(vec![inst]);
         }
-        let head = e.body.block_of(inst).filter(|_| !e.body[inst].op.is_terminator())?;
-        let tail = e.body.split_before(inst, None);
-        let (mut switch, mut results) = (vec![merge.words[0]], Vec::new());
-        for &target in &merge.targets {
-            let block = e.body.add_block(None);
-            if !results.is_empty() {
-                switch.push(e.i32(target.0 as u32));
-            }
-            switch.push(block.into());
-            e.position = Position::End(block);
-            let mut copy = e.body[inst].clone();
+        let cases = merge.targets.iter().map(|&target| (target.0, target));
+        dispatch(e, inst, merge.words[0], cases, replacements, |e, copy, target| {
             copy.operands[position] = self.rebuild(e, merge, target, &address, ty);
-            results.push((Value::Inst(e.body.push(block, copy)), block));
-            e.br(tail);
-        }
-        e.position = Position::End(head);
-        e.add(Op::Switch, TypeId::VOID, switch);
-        let result = e.body[inst].ty;
-        if result != TypeId::VOID {
-            e.position = Position::Before(inst);
-            replacements.insert(inst, e.phi(result, &results));
-        }
-        e.body.remove(inst);
-        Some(results.into_iter().filter_map(|(copy, _)| copy.as_inst()).collect())
+        })
     }
 
     /// The pointer of type `ty` that is `address` when its merge points into `target`.

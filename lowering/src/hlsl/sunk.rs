@@ -1,102 +1,119 @@
 //! Undoing the optimiser's merging of accesses to different resources.
 //!
 //! LLVM turns `if (c) A[i] = x; else B[i] = x;` into one `getpointer` on a choice of handles.
-//! Here that becomes a choice of pointers, for which [`super::pointers`] makes the branches again.
-//! A choice of handles that the source itself makes is left for [`super::handles`] to refuse.
+//! Here that gets its branches back. Where the optimiser has not been, such a choice is the
+//! source's own, and is left for [`super::handles`] to refuse.
 
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{Body, Call, Inst, InstId, Module, Op, Replacements, TypeId, Value};
 
-use super::handles::{INDEX, binding};
-use super::pointers::{choices, twin};
+use super::entry::states_binding;
+use super::handles::{INDEX, binding, is_counter};
+use super::pointers::{choices, dispatch, twin};
 use super::{Emitter, Intrinsic, handle_kind};
 use crate::limits::MAX_POINTER_TARGETS;
 use crate::pipeline::Context;
+
+/// A list of instructions for each `phi` or `select` of handles.
+type ByMerge = FxHashMap<InstId, Vec<InstId>>;
+
+/// Gives each access a handle of one binding; a `getpointer` becomes a choice of pointers. Says
+/// whether there was one.
+pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bool {
+    let is_merge =
+        |inst: &Inst| matches!(inst.op, Op::Phi | Op::Select) && !handle_kind(module, inst.ty).is_empty();
+    let (mut neighbours, mut accesses) = (ByMerge::default(), Vec::new());
+    for id in body.all_insts() {
+        let inst = &body[id];
+        if is_merge(inst) {
+            neighbours.entry(id).or_default();
+            for source in inst.operands.iter().filter_map(|it| it.as_inst()).filter(|&it| is_merge(&body[it]))
+            {
+                neighbours.entry(id).or_default().push(source);
+                neighbours.entry(source).or_default().push(id);
+            }
+        } else if is_optimised_access(cx, module, inst) {
+            accesses.extend(
+                inst.operands[0].as_inst().filter(|&it| is_merge(&body[it])).map(|merge| (id, merge)),
+            );
+        }
+    }
+    let (mut webs, mut twins, mut replacements) = (Vec::new(), FxHashMap::default(), Replacements::default());
+    // Going backwards, a split moves each instruction of a block only once.
+    for (access, merge) in accesses.into_iter().rev() {
+        if let Some(web) =
+            Web::around(cx, module, body, merge, &mut neighbours).filter(|web| web.bindings.len() > 1)
+        {
+            twins.extend(
+                web.twins(cx, module, body).into_iter().map(|(merge, pair)| (merge, (webs.len(), pair))),
+            );
+            webs.push(web);
+        }
+        if let Some(&(web, pair)) = twins.get(&merge) {
+            webs[web].rewrite(
+                &mut Emitter::before(cx, module, body, access),
+                access,
+                pair,
+                &mut replacements,
+            );
+        }
+    }
+    replacements.apply(body);
+    !webs.is_empty()
+}
+
+/// Clang marks no call as `tail`; the optimiser marks all that it can.
+fn is_optimised_access(cx: &Context, module: &Module, inst: &Inst) -> bool {
+    use Intrinsic::*;
+    matches!(inst.op, Op::Call(Call { tail: Some(_), .. }))
+        && matches!(cx.intrinsic(module, inst), Some(GetPointer | UpdateCounter | Dimensions))
+}
+
+/// The call that has a handle's index: for a counter, its buffer's.
+fn indexed_call(cx: &Context, module: &Module, body: &Body, call: InstId) -> InstId {
+    let buffer = is_counter(cx, module, &body[call]).then(|| body[call].operands[0].as_inst());
+    buffer.flatten().unwrap_or(call)
+}
 
 /// The `phi`s and `select`s that pass handles to each other, and a call for each of their bindings.
 #[derive(Default)]
 struct Web {
     merges: Vec<InstId>,
     bindings: Vec<InstId>,
-    /// Whether each handle comes from a call, and there are not too many.
-    is_known: bool,
-}
-
-pub(super) fn choose_pointers(cx: &Context, module: &mut Module, body: &mut Body) {
-    let is_merge =
-        |inst: &Inst| matches!(inst.op, Op::Phi | Op::Select) && !handle_kind(module, inst.ty).is_empty();
-    let (mut neighbours, mut accesses) =
-        (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-    let mut starts = Vec::new();
-    for id in body.all_insts() {
-        let inst = &body[id];
-        let sources = inst.operands.iter().filter_map(|it| it.as_inst()).filter(|&it| is_merge(&body[it]));
-        for source in sources {
-            if is_merge(inst) {
-                neighbours.entry(id).or_default().push(source);
-                neighbours.entry(source).or_default().push(id);
-            } else if is_optimised_access(cx, module, inst) {
-                accesses.entry(source).or_default().push(id);
-                neighbours.entry(source).or_default();
-                starts.push(source);
-            }
-        }
-    }
-    let mut replacements = Replacements::default();
-    for start in starts {
-        let web = Web::around(cx, module, body, start, &mut neighbours);
-        if web.is_known && web.bindings.len() > 1 {
-            let twins = web.twins(module, body);
-            for merge in &web.merges {
-                for &access in accesses.get(merge).into_iter().flatten() {
-                    let e = &mut Emitter::before(cx, module, body, access);
-                    let pointer = web.pointer(e, access, twins[merge]);
-                    e.replace(access, pointer, &mut replacements);
-                }
-            }
-        }
-    }
-    replacements.apply(body);
-}
-
-/// Clang marks no call as `tail`; the optimiser marks all that it can.
-fn is_optimised_access(cx: &Context, module: &Module, inst: &Inst) -> bool {
-    matches!(inst.op, Op::Call(Call { tail: Some(_), .. }))
-        && cx.intrinsic(module, inst) == Some(Intrinsic::GetPointer)
 }
 
 impl Web {
-    /// Takes the web of `start` out of `neighbours`.
+    /// Takes the web of `start` out of `neighbours`. Gives it if all its handles come from calls.
     fn around(
         cx: &Context,
         module: &Module,
         body: &Body,
         start: InstId,
-        neighbours: &mut FxHashMap<InstId, Vec<InstId>>,
-    ) -> Self {
-        let (mut web, mut reached) = (Self { is_known: true, ..Self::default() }, vec![start]);
+        neighbours: &mut ByMerge,
+    ) -> Option<Self> {
+        let (mut web, mut reached) = (Self::default(), vec![start]);
         while let Some(merge) = reached.pop() {
-            let Some(others) = neighbours.remove(&merge) else { continue };
-            web.merges.push(merge);
-            reached.extend(others);
-            for source in choices(&body[merge]).filter_map(|choice| body[merge].operands[choice].as_inst()) {
-                if !web.is_known || matches!(body[source].op, Op::Phi | Op::Select) {
-                    continue;
-                }
-                let is_bound = matches!(
-                    cx.intrinsic(module, &body[source]),
-                    Some(Intrinsic::Handle | Intrinsic::ImplicitHandle)
-                );
-                let is_fixed = || {
-                    [0, 1, 2, 4].iter().all(|&argument| body[source].operands[argument].as_const().is_some())
-                };
-                web.is_known = is_bound && is_fixed() && web.bindings.len() < MAX_POINTER_TARGETS;
-                if web.is_known && web.number_of(body, source).is_none() {
-                    web.bindings.push(source);
-                }
+            if let Some(others) = neighbours.remove(&merge) {
+                web.merges.push(merge);
+                reached.extend(others);
             }
         }
-        web
+        let sources = web
+            .merges
+            .iter()
+            .flat_map(|&merge| choices(&body[merge]).map(move |at| body[merge].operands[at]));
+        let calls: Vec<_> = sources
+            .filter_map(Value::as_inst)
+            .filter(|&it| !matches!(body[it].op, Op::Phi | Op::Select))
+            .collect();
+        for call in calls {
+            let is_known = states_binding(cx, module, &body[indexed_call(cx, module, body, call)]);
+            if !is_known || web.bindings.len() > MAX_POINTER_TARGETS {
+                return None;
+            }
+            web.bindings.extend(web.number_of(body, call).is_none().then_some(call));
+        }
+        Some(web)
     }
 
     fn number_of(&self, body: &Body, call: InstId) -> Option<usize> {
@@ -104,7 +121,7 @@ impl Web {
     }
 
     /// For each merge, one of the bindings' numbers and one of the handles' indices.
-    fn twins(&self, module: &mut Module, body: &mut Body) -> FxHashMap<InstId, [InstId; 2]> {
+    fn twins(&self, cx: &Context, module: &mut Module, body: &mut Body) -> FxHashMap<InstId, [InstId; 2]> {
         let pair = |&merge: &InstId| (merge, [(); 2].map(|()| twin(module, body, merge, TypeId::I32)));
         let twins: FxHashMap<_, _> = self.merges.iter().map(pair).collect();
         for &merge in &self.merges {
@@ -112,7 +129,8 @@ impl Web {
                 let Some(source) = body[merge].operands[choice].as_inst() else { continue };
                 let values = twins.get(&source).map(|pair| pair.map(Value::from)).unwrap_or_else(|| {
                     let number = self.number_of(body, source).unwrap_or(0);
-                    [module.const_i32(number as u32).into(), body[source].operands[INDEX]]
+                    let index = body[indexed_call(cx, module, body, source)].operands[INDEX];
+                    [module.const_i32(number as u32).into(), index]
                 });
                 twins[&merge]
                     .into_iter()
@@ -123,17 +141,44 @@ impl Web {
         twins
     }
 
-    /// What `access` gives, as a choice among pointers into each binding.
-    fn pointer(&self, e: &mut Emitter, access: InstId, [number, index]: [InstId; 2]) -> Value {
-        let position = e.position;
-        let into_binding = |&call: &InstId| {
-            let (mut handle, mut pointer) = (e.body[call].clone(), e.body[access].clone());
-            let is_single = e.module.int_value(handle.operands[2]) == Some(1);
-            handle.operands[INDEX] = if is_single { e.i32(0) } else { index.into() };
-            pointer.operands[0] = e.body.insert(position, handle).into();
-            Value::Inst(e.body.insert(position, pointer))
+    fn rewrite(
+        &self,
+        e: &mut Emitter,
+        access: InstId,
+        [number, index]: [InstId; 2],
+        replacements: &mut Replacements,
+    ) {
+        let adapt =
+            |e: &mut Emitter, copy: &mut Inst, call| copy.operands[0] = handle_like(e, call, index.into());
+        if !e.module[e.body[access].ty].is_pointer() {
+            dispatch(
+                e,
+                access,
+                number.into(),
+                self.bindings.iter().copied().enumerate(),
+                replacements,
+                adapt,
+            );
+            return;
+        }
+        let pointer = |&call: &InstId| {
+            let (mut copy, position) = (e.body[access].clone(), e.position);
+            adapt(e, &mut copy, call);
+            Value::Inst(e.body.insert(position, copy))
         };
-        let pointers: Vec<_> = self.bindings.iter().map(into_binding).collect();
-        e.choose(number.into(), &pointers)
+        let pointers: Vec<_> = self.bindings.iter().map(pointer).collect();
+        let chosen = e.choose(number.into(), &pointers);
+        e.replace(access, chosen, replacements);
     }
+}
+
+/// A handle of the binding of `call`, for the element `index`.
+fn handle_like(e: &mut Emitter, call: InstId, index: Value) -> Value {
+    let (mut copy, position) = (e.body[call].clone(), e.position);
+    match indexed_call(e.cx, e.module, e.body, call) {
+        buffer if buffer != call => copy.operands[0] = handle_like(e, buffer, index),
+        _ if e.module.int_value(copy.operands[2]) == Some(1) => copy.operands[INDEX] = e.i32(0),
+        _ => copy.operands[INDEX] = index,
+    }
+    e.body.insert(position, copy).into()
 }
