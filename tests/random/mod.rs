@@ -8,6 +8,7 @@ mod passes;
 mod program;
 mod rng;
 mod shaders;
+mod vulkan;
 
 use std::ops::Range;
 

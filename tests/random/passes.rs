@@ -8,8 +8,10 @@ use shaderbox_lowering::passes::*;
 use super::{interpret, ir, seeds};
 use crate::support::stdout_of;
 
+pub const ARGUMENTS: [u32; 3] = [1, 77, 123_456_789];
+
 /// A program that prints each function's result for a few arguments.
-fn program(seeds: Range<u64>) -> String {
+pub fn program(seeds: Range<u64>) -> String {
     let call = |seed, argument: u32| {
         format!(
             "%r{seed}.{argument} = call i64 @f{seed}(i64 {argument})\n\
@@ -17,7 +19,7 @@ fn program(seeds: Range<u64>) -> String {
         )
     };
     let calls: String =
-        seeds.clone().flat_map(|seed| [1, 77, 123_456_789].map(|argument| call(seed, argument))).collect();
+        seeds.clone().flat_map(|seed| ARGUMENTS.map(|argument| call(seed, argument))).collect();
     let functions: String = seeds.map(ir::function).collect();
     format!(
         "@format = constant [16 x i8] c\"seed %lld %llx\\0A\\00\"\ndeclare i32 @printf(ptr, ...)\n\
@@ -26,7 +28,7 @@ fn program(seeds: Range<u64>) -> String {
 }
 
 /// What LLVM prints when it runs `text`. Its code for odd vectors is faulty, so it splits them first.
-fn run(text: &str) -> String {
+pub fn run(text: &str) -> String {
     interpret(&stdout_of("opt", &["-passes=scalarizer"], text.as_bytes()))
 }
 

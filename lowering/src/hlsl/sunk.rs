@@ -32,18 +32,19 @@ pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bo
                 neighbours.entry(id).or_default().push(source);
                 neighbours.entry(source).or_default().push(id);
             }
-        } else if is_optimised_access(cx, module, inst) {
+        } else if is_access(cx, module, inst) {
             accesses.extend(
                 inst.operands[0].as_inst().filter(|&it| is_merge(&body[it])).map(|merge| (id, merge)),
             );
         }
     }
+    if accesses.is_empty() || !is_optimised(cx, module, body) {
+        return false;
+    }
     let (mut webs, mut twins, mut replacements) = (Vec::new(), FxHashMap::default(), Replacements::default());
     // Going backwards, a split moves each instruction of a block only once.
     for (access, merge) in accesses.into_iter().rev() {
-        if let Some(web) =
-            Web::around(cx, module, body, merge, &mut neighbours).filter(|web| web.bindings.len() > 1)
-        {
+        if let Some(web) = Web::around(cx, module, body, merge, &mut neighbours) {
             twins.extend(
                 web.twins(cx, module, body).into_iter().map(|(merge, pair)| (merge, (webs.len(), pair))),
             );
@@ -62,11 +63,16 @@ pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bo
     !webs.is_empty()
 }
 
-/// Clang marks no call as `tail`; the optimiser marks all that it can.
-fn is_optimised_access(cx: &Context, module: &Module, inst: &Inst) -> bool {
+/// Clang marks no call as `tail`; the optimiser marks most.
+fn is_optimised(cx: &Context, module: &Module, body: &Body) -> bool {
+    body.all_insts()
+        .map(|id| &body[id])
+        .any(|inst| matches!(inst.op, Op::Call(Call { tail: Some(_), .. })) && is_access(cx, module, inst))
+}
+
+fn is_access(cx: &Context, module: &Module, inst: &Inst) -> bool {
     use Intrinsic::*;
-    matches!(inst.op, Op::Call(Call { tail: Some(_), .. }))
-        && matches!(cx.intrinsic(module, inst), Some(GetPointer | UpdateCounter | Dimensions))
+    matches!(cx.intrinsic(module, inst), Some(GetPointer | UpdateCounter | Dimensions))
 }
 
 /// The call that has a handle's index: for a counter, its buffer's.
@@ -113,7 +119,7 @@ impl Web {
             }
             web.bindings.extend(web.number_of(body, call).is_none().then_some(call));
         }
-        Some(web)
+        (!web.bindings.is_empty()).then_some(web)
     }
 
     fn number_of(&self, body: &Body, call: InstId) -> Option<usize> {
@@ -172,13 +178,14 @@ impl Web {
     }
 }
 
-/// A handle of the binding of `call`, for the element `index`.
+/// A handle of the binding of `call`, for the element `index`. The lanes that took different
+/// branches now differ in that index, so it is not uniform.
 fn handle_like(e: &mut Emitter, call: InstId, index: Value) -> Value {
     let (mut copy, position) = (e.body[call].clone(), e.position);
     match indexed_call(e.cx, e.module, e.body, call) {
         buffer if buffer != call => copy.operands[0] = handle_like(e, buffer, index),
         _ if e.module.int_value(copy.operands[2]) == Some(1) => copy.operands[INDEX] = e.i32(0),
-        _ => copy.operands[INDEX] = index,
+        _ => copy.operands[INDEX] = e.intrinsic(Intrinsic::NonUniformIndex, TypeId::I32, &[index]),
     }
     e.body.insert(position, copy).into()
 }

@@ -23,7 +23,10 @@ pub(super) fn repair(
     let goes_back =
         |from, to| matches!(constructs.get(&to), Some(Construct::Loop { next, .. }) if *next == from);
     let edges = body.blocks().iter().flat_map(|&from| body.successors(from).map(move |to| (from, to)));
-    let edges = edges.filter(|&(from, to)| !goes_back(from, to)).collect();
+    let mut edges: Vec<_> = edges.filter(|&(from, to)| !goes_back(from, to)).collect();
+    // OpPhi has one pair for a block, however many of its cases lead there.
+    edges.sort_unstable();
+    edges.dedup();
     let cfg = Cfg::from_edges(body.block_count(), body.entry(), edges);
     let (mut ssa, mut variables) = (Ssa::new(&cfg), FxHashMap::default());
     let (mut work, mut growth) = (body.inst_ids(), 0);
