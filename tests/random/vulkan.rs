@@ -34,9 +34,14 @@ fn shader(seeds: Range<u64>) -> String {
     )
 }
 
+/// Vulkan leaves the division of a float by zero undefined.
+fn without_division(ir: &str) -> String {
+    ir.replace("fdiv", "fadd")
+}
+
 /// A case for `run-shaders`, whose own source does not count.
 fn case(seeds: Range<u64>) -> String {
-    let printed = run(&program(seeds.clone()));
+    let printed = run(&without_division(&program(seeds.clone())));
     let expected = printed.lines().map(|line| format!("0x{}", line.rsplit(' ').next().unwrap()));
     let (arguments, expected) = (ARGUMENTS.repeat(seeds.count()), Vec::from_iter(expected).join(", "));
     format!(
@@ -62,7 +67,7 @@ fn random_ir_computes_the_same_as_spirv() {
     let (all, folder) = (seeds(2 * BATCH), tempfile::tempdir().unwrap());
     for first in all.clone().step_by(BATCH as usize) {
         let (seeds, input) = (first..all.end.min(first + BATCH), folder.path().join("random.ll"));
-        std::fs::write(&input, shader(seeds.clone())).unwrap();
+        std::fs::write(&input, without_division(&shader(seeds.clone()))).unwrap();
         std::fs::write(input.with_extension("test"), case(seeds.clone())).unwrap();
         eprintln!("seeds {seeds:?}");
         let lower = format!("'{SHADERBOX}' lower '{}' -o {{out}}", input.display());
