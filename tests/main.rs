@@ -10,6 +10,8 @@
 //! | `SHADERBOX_FULL=1` | slow corpus tests take every file, not a sample |
 
 mod cases;
+mod lower_spirv;
 mod manual;
 mod random;
+mod spirv;
 mod support;

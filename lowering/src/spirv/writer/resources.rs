@@ -173,9 +173,10 @@ impl<'a> Writer<'a> {
         let mut place = Place::at(variable, class);
         match self.module.int_value(element.index) {
             Some(index) if index >= resource.size.into() => {
-                let Resource { name, size, .. } = resource;
-                return Err(self
-                    .error(format!("`{name}` has {size} elements and this is number {index}; enlarge it")));
+                let size = resource.size;
+                return Err(self.error(format!(
+                    "this is element {index} of an array of {size} resources; enlarge the array"
+                )));
             }
             _ if resource.size == 1 => {}
             Some(index) => place.chain.push(self.word(index as u32)),
