@@ -22,6 +22,9 @@ pub const MAX_OBJECT_BYTES: u64 = 1 << 22;
 /// The casts and `getelementptr`s between a pointer and what it points into.
 pub const MAX_POINTER_STEPS: usize = 1024;
 
+/// The members of a constant buffer that are weighed as the meaning of one address.
+pub const MAX_MEMBERS_TRIED: usize = 1 << 14;
+
 /// The variables and buffers that one `phi` or `select` of pointers chooses among.
 pub const MAX_POINTER_TARGETS: usize = 256;
 

@@ -45,6 +45,8 @@ pub struct Context {
     pub target: Target,
     /// Whether `half` and `i16` were enabled in the source.
     pub has_16_bit_types: bool,
+    /// Whether `!llvm.ident` names clang 22, whose constant buffers need mending.
+    pub is_from_clang_22: bool,
     /// The layout by which the IR's byte offsets were computed.
     pub layout: DataLayout,
     /// The layout of structured buffers.
@@ -61,6 +63,7 @@ impl Context {
         Self {
             target,
             has_16_bit_types: module_flag(module, "dx.nativelowprec") || has_16_bit_data(module),
+            is_from_clang_22: is_from_clang_22(module),
             layout: DataLayout::of(module),
             packing: Packing::default(),
             shapes: RefCell::default(),
@@ -86,6 +89,12 @@ impl Context {
     pub(crate) fn allow_binary(&self) -> Result<()> {
         self.refusal.get().cloned().map_or(Ok(()), Err)
     }
+}
+
+fn is_from_clang_22(module: &Module) -> bool {
+    let nodes = module.named_nodes("llvm.ident").iter();
+    let mut names = nodes.filter_map(|&node| module.md_as_string((*module[node].operands().first()?)?));
+    names.any(|name| String::from_utf8_lossy(name).contains("clang version 22."))
 }
 
 /// The optimiser narrows arithmetic to `i16` by itself, but makes no `half` and no buffer of `i16`.

@@ -165,8 +165,34 @@ impl Writer {
                 self.emit(format!("select {condition} {test}, {shape} {first}, {shape} {second}"))
             }
             (_, 5) => self.bitcast(shape, depth - 1),
+            (_, 6) if shape.0 == 0 && self.rng.one_in(2) => self.through_wide(shape, depth - 1),
             _ => self.lane_access(shape, depth - 1),
         }
+    }
+
+    /// Some bits of arithmetic on 65 to 128 bits.
+    fn through_wide(&mut self, shape: Shape, depth: usize) -> String {
+        let wide = Shape(0, 65 + self.rng.below(64));
+        let [mut left, right] = [I64; 2].map(|narrow| {
+            let value = self.value(narrow, depth);
+            self.resized(value, narrow, wide)
+        });
+        for _ in 0..3 {
+            let (count, test) =
+                (self.rng.below(wide.1), self.rng.pick(&["eq", "ne", "ult", "uge", "slt", "sgt"]));
+            left = match self.rng.pick(&["add", "sub", "mul", "mul", "xor", "shl", "lshr", "ashr", "select"])
+            {
+                "select" => {
+                    let holds = self.emit(format!("icmp {test} {wide} {left}, {right}"));
+                    self.emit(format!("select i1 {holds}, {wide} {left}, {wide} 5"))
+                }
+                op @ ("shl" | "lshr" | "ashr") => self.emit(format!("{op} {wide} {left}, {count}")),
+                op => self.emit(format!("{op} {wide} {left}, {right}")),
+            };
+        }
+        let count = self.rng.below(wide.1 - shape.1 + 1);
+        let moved = self.emit(format!("lshr {wide} {left}, {count}"));
+        self.resized(moved, wide, shape)
     }
 
     fn comparison(&mut self, shape: Shape, depth: usize) -> String {

@@ -7,7 +7,7 @@ use shaderbox_ir::{AtomicOp, BinaryOp, CastOp, Op, Predicate, TypeId, Value};
 use super::op_lower::Lowering;
 use super::resources::{Bound, fits_a_texel};
 use crate::Result;
-use crate::hlsl::{Address, Intrinsic, Lanes, Piece, Root, Spot, Sum, content_type};
+use crate::hlsl::{Address, Intrinsic, Lanes, Piece, ROW, Root, Spot, Sum, content_type};
 
 const TYPED: &[ResourceKind] = &[ResourceKind::TypedBuffer];
 const RAW: &[ResourceKind] = &[ResourceKind::StructuredBuffer, ResourceKind::RawBuffer];
@@ -15,8 +15,6 @@ const VIEWS: &[ResourceKind] =
     &[ResourceKind::TypedBuffer, ResourceKind::StructuredBuffer, ResourceKind::RawBuffer];
 const CONSTANTS: &[ResourceKind] = &[ResourceKind::CBuffer];
 
-/// The bytes in a row of a constant buffer.
-const ROW: u64 = 16;
 /// The values that one operation moves; a load's status follows them.
 const WIDTH: usize = 4;
 
@@ -88,15 +86,15 @@ impl Lowering<'_> {
             return Err(self.unsupported("a buffer holds only numbers of 16, 32 or 64 bits; widen the value"));
         }
         let (op, stored) = (self.e.body[self.inst].op, self.e.body[self.inst].operands[0]);
+        let content = content_type(self.e.module, self.e.type_of(handle)).unwrap_or(TypeId::I8);
         let Root::Element { index, .. } = address.root else {
             let buffer = self.bound(handle, CONSTANTS)?;
             if !matches!(op, Op::Load(_)) {
                 self.writable(buffer)?;
             }
-            return self.load_constants(buffer, &address.offset, ty).map(Some);
+            return self.load_constants(buffer, content, &address, ty).map(Some);
         };
         let (buffer, stored) = (self.bound(handle, VIEWS)?, self.current(stored));
-        let content = content_type(self.e.module, self.e.type_of(handle)).unwrap_or(TypeId::I8);
         let start = Place { buffer, index, offset: self.e.i32(0) };
         let is_atomic = !matches!(op, Op::Load(_) | Op::Store(_));
         if buffer.resource.kind == ResourceKind::TypedBuffer {
@@ -317,10 +315,17 @@ impl Lowering<'_> {
         self.store_lanes(place, &texel)
     }
 
-    fn load_constants(&mut self, buffer: Bound, offset: &Sum, ty: TypeId) -> Result<Value> {
+    fn load_constants(
+        &mut self,
+        buffer: Bound,
+        content: TypeId,
+        address: &Address,
+        ty: TypeId,
+    ) -> Result<Value> {
         let (mut lanes, mut last_row) = (Lanes::new(), None);
         for (at, lane) in self.e.pieces_of(ty) {
-            let offset = Sum { constant: offset.constant + at, terms: offset.terms.clone() };
+            let offset = self.known.rows.offset(self.e.cx, self.e.module, content, address.plus(at));
+            let offset = offset.map_err(|fault| self.unsupported(fault))?;
             let size = self.e.scalar_size(lane) as u64;
             let fixed_row = offset.moves_by(ROW).then(|| offset.constant.div_euclid(ROW as i64));
             let row = match last_row.filter(|&(last, _)| fixed_row.is_some() && last == fixed_row) {
@@ -371,7 +376,7 @@ impl Lowering<'_> {
 }
 
 /// `AtomicBinOp`'s number for an operator.
-fn atomic_code(operator: AtomicOp) -> Option<u32> {
+pub(super) fn atomic_code(operator: AtomicOp) -> Option<u32> {
     use AtomicOp::*;
     Some(match operator {
         Add | Sub => 0,

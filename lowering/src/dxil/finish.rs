@@ -1,17 +1,14 @@
 //! The turn to LLVM 3.7: typed pointers, DXIL's metadata, and nothing else.
 
-use rustc_hash::FxHashMap;
-use shaderbox_container::dx::{FourCc, Part, ShaderKind};
-use shaderbox_container::dxil::{
-    self, Derived, Metadata, Op as DxOp, Resource, ShaderFlags, ShaderModel, Version, WaveSize,
-};
+use shaderbox_container::dx::{FourCc, Part};
+use shaderbox_container::dxil::{self, Derived, Metadata, Resource, ShaderFlags, Version, WaveSize};
 use shaderbox_ir::{
-    self as ir, Access, AtomicOp, Attachment, AttrKind, AttrListId, Body, Call, Dialect, Global, GlobalId,
-    GlobalKind, Inst, InstId, Linkage, MdId, Module, Node, Op, Table, TypeId, UnnamedAddr, Value,
+    self as ir, Access, Attachment, AttrListId, Body, Call, Dialect, Global, GlobalId, GlobalKind, InstId,
+    Linkage, MdId, Module, Node, Op, Table, TypeId, UnnamedAddr,
 };
 
-use super::{resources, root_signature, shader_model};
-use crate::hlsl::{self, EntryPoint, GROUP_SHARED, accessed, unknown_pointer};
+use super::{resources, root_signature, rules, shader_model};
+use crate::hlsl::{self, EntryPoint, GROUP_SHARED};
 use crate::pipeline::{Context, module_flag};
 use crate::{Error, Result};
 
@@ -19,9 +16,7 @@ use crate::{Error, Result};
 const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 const LEGACY_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
 
-/// Direct3D's limits on a thread group.
-const MAX_THREADS: u64 = 1024;
-const MAX_THREADS_IN_Z: u32 = 64;
+/// Direct3D's limit for a thread group.
 const MAX_GROUP_SHARED_BYTES: u64 = 32 * 1024;
 
 const DEFAULT_VALIDATOR: Version = Version::new(1, 8);
@@ -36,7 +31,7 @@ struct Survey {
 
 pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
     let model = shader_model(cx);
-    let entry = sole_entry(module, model).map_err(|error| cx.refuse_binary(error)).ok();
+    let entry = rules::sole_entry(module, model).map_err(|error| cx.refuse_binary(error)).ok();
     let root = entry.map(|entry| root_signature::read(module, entry.function)).transpose()?.flatten();
     let mut flags = options(module, entry);
     let stated = Metadata::stated_validator_version(module)?;
@@ -77,7 +72,8 @@ pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
     let derived = Derived::of(module)?;
     derived.flags.store(module)?;
     resources::check_indices(cx, module, &derived.resources);
-    check_counters(cx, module, &derived);
+    rules::check_uses(cx, module, &derived.resources);
+    entry.into_iter().for_each(|entry| rules::check_quads(cx, module, entry));
     let mut parts = derived.parts();
     if let Some((root, entry)) = root.zip(entry) {
         root_signature::check(cx, &root, &metadata.resources, module[entry.function].line);
@@ -87,48 +83,12 @@ pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-fn sole_entry(module: &Module, model: ShaderModel) -> Result<EntryPoint> {
-    let entries = hlsl::entry_points(module)?;
-    let (entry, line) = (entries[0], entries.last().map_or(0, |last| module[last.function].line));
-    let [x, y, z] = entry.threads;
-    let fault = match entry.wave_size {
-        _ if model.stage != ShaderKind::Compute => {
-            "only compute shaders can be lowered to DXIL; use a triple that ends in -compute"
-        }
-        _ if entries.len() > 1 => {
-            "a DXIL shader has one entry point, and this is a second; lower each by itself"
-        }
-        _ if (u64::from(x) * u64::from(y)).saturating_mul(z.into()) > MAX_THREADS || z > MAX_THREADS_IN_Z => {
-            "a group has at most 1024 threads, and 64 in z; lower \"hlsl.numthreads\""
-        }
-        Some(sizes) if !are_wave_sizes(sizes) => {
-            "wave sizes are powers of two from 4 to 128, the preferred one between the least and the greatest"
-        }
-        Some([_, greatest, _]) if greatest != 0 && model.version < Version::new(6, 8) => {
-            "a range of wave sizes needs shader model 6.8; raise the target"
-        }
-        Some(_) if model.version < Version::new(6, 6) => {
-            "a wave size needs shader model 6.6; raise the target"
-        }
-        _ => return Ok(entry),
-    };
-    Err(Error::unsupported(line, fault))
-}
-
-fn are_wave_sizes([least, greatest, preferred]: [u32; 3]) -> bool {
-    let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
-    is_size(least)
-        && (greatest == 0 || (is_size(greatest) && least < greatest))
-        && (preferred == 0 || (is_size(preferred) && (least..=greatest).contains(&preferred)))
-}
-
 /// The shader flags that record how the front end was run.
 fn options(module: &Module, entry: Option<EntryPoint>) -> ShaderFlags {
-    let attributes = entry.map(|entry| module[module[entry.function].attrs()].function);
     let mut flags = ShaderFlags::default();
     flags.set(
         ShaderFlags::DisableOptimizations,
-        attributes.is_some_and(|it| module.has_attr(it, AttrKind::OptNone)),
+        entry.is_some_and(|it| hlsl::is_unoptimised(module, it.function)),
     );
     flags.set(ShaderFlags::AllResourcesBound, module_flag(module, "dx.allresourcesbound"));
     flags.set(ShaderFlags::ResMayNotAlias, !module_flag(module, "dx.resmayalias"));
@@ -147,9 +107,8 @@ fn record(module: &Module, entry: Option<EntryPoint>, flags: ShaderFlags) -> dxi
     }
 }
 
-/// Flattening has left three kinds of pointer: an `alloca`, a global, and a cell of either.
 fn convert(cx: &Context, module: &mut Module, body: &mut Body, id: InstId, survey: &mut Survey) {
-    if let Err(error) = check(module, body, &body[id]) {
+    if let Err(error) = rules::check_pointers(cx, module, body, &body[id]) {
         cx.refuse_binary(error);
     }
     let inst = &mut body[id];
@@ -180,48 +139,6 @@ fn convert(cx: &Context, module: &mut Module, body: &mut Body, id: InstId, surve
     if inst.op.is_terminator() {
         inst.attachments.extend(attachments.into_iter().filter_map(|hint| convert_hint(module, hint)));
     }
-}
-
-fn check(module: &Module, body: &Body, inst: &Inst) -> Result<()> {
-    let variable = |pointer: Value| match body.definition(pointer) {
-        Some(inst) => matches!(inst.op, Op::Alloca { .. }).then_some(0),
-        None => module.global_value(pointer).map(|global| module[global].address_space),
-    };
-    let Some((pointer, _)) = accessed(module, body, inst) else {
-        let is_pointer = |&operand: &Value| module[body.type_of(module, operand)].is_pointer();
-        let is_cell = matches!(inst.op, Op::Gep(_)) && variable(inst.operands[0]).is_some();
-        let has_pointer = inst.operands.iter().any(is_pointer);
-        return if has_pointer && !is_cell { Err(unknown_pointer(inst.line)) } else { Ok(()) };
-    };
-    let base = body
-        .definition(pointer)
-        .filter(|it| matches!(it.op, Op::Gep(_)))
-        .map_or(pointer, |it| it.operands[0]);
-    if let Some(global) = module.global_value(base).filter(|_| !hlsl::is_flattened(module, body, base)) {
-        let name = module.name_of(global).escape_ascii();
-        let message =
-            format!("@{name} is not a static, group-shared or constant-buffer variable; put it in a cbuffer");
-        return Err(Error::unsupported(inst.line, message));
-    }
-    let fault = match (variable(base), inst.op) {
-        (None, _) => return Err(unknown_pointer(inst.line)),
-        (_, Op::Load(_) | Op::Store(_))
-            if accessed(module, body, inst).is_some_and(|(_, ty)| module[ty].bits().is_none()) =>
-        {
-            return Err(unknown_pointer(inst.line));
-        }
-        (_, Op::Load(_) | Op::Store(_)) => return Ok(()),
-        (
-            Some(GROUP_SHARED),
-            Op::AtomicRmw(
-                AtomicOp::Nand | AtomicOp::FAdd | AtomicOp::FSub | AtomicOp::FMin | AtomicOp::FMax,
-                _,
-            ),
-        ) => "DXIL has no such atomic operation; write a loop of cmpxchg",
-        (Some(GROUP_SHARED), _) => return Ok(()),
-        _ => "an atomic operation needs a group-shared variable or a buffer; use plain loads and stores here",
-    };
-    Err(Error::unsupported(inst.line, fault))
 }
 
 /// `[branch]`, `[flatten]`, `[loop]` and `[unroll(N)]`, in DXIL's spelling.
@@ -291,22 +208,5 @@ fn convert_globals(cx: &Context, module: &mut Module) {
             _ => {}
         }
         *old = new;
-    }
-}
-
-/// The validator lets a shader count a buffer up or down by one, but not both.
-fn check_counters(cx: &Context, module: &Module, derived: &Derived) {
-    let mut steps = FxHashMap::default();
-    for used in derived.resources.uses() {
-        let call = used.site.instruction(module);
-        if DxOp::of_call(module, call) == Some(DxOp::BufferUpdateCounter) {
-            let step = call.operands.last().and_then(|&step| module.signed_value(step));
-            let binding = derived.resources.binding_of(used.site.function, used.handle);
-            if !matches!(step, Some(1 | -1)) || *steps.entry(binding).or_insert(step) != step {
-                let message = "a shader may either increment or decrement a buffer's counter, by one; \
-                               do the other in a second shader";
-                cx.refuse_binary(Error::invalid(call.line, message));
-            }
-        }
     }
 }

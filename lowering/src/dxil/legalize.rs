@@ -1,15 +1,16 @@
 //! Replacing the instructions and operands that LLVM 3.7 lacks or the validator forbids.
 
 use shaderbox_container::dxil::Op as DxOp;
-use shaderbox_ir::{BinaryOp, Body, Flags, Inst, Module, Op, Replacements, Type, TypeId, Value};
+use shaderbox_ir::{BinaryOp, Body, Cfg, Flags, Inst, Module, Op, Replacements, Type, TypeId, Value};
 
 use super::remove_dead_code;
 use crate::Result;
+use crate::passes::in_flow_order;
 use crate::pipeline::Context;
 
 pub(super) fn legalize(_: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     let mut replacements = Replacements::default();
-    for id in body.inst_ids() {
+    for id in in_flow_order(body, &Cfg::new(body)) {
         replacements.update(body, id);
         let inst = &mut body[id];
         define_operands(module, inst);

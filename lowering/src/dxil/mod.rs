@@ -9,6 +9,8 @@ mod op_lower;
 mod operations;
 mod resources;
 mod root_signature;
+mod rows;
+mod rules;
 
 pub(crate) use container::container;
 use shaderbox_container::dxil::{Op, ShaderModel};

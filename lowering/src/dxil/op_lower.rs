@@ -5,13 +5,19 @@ use shaderbox_container::dxil::{Op as DxOp, ResourceMap, ShaderModel};
 use shaderbox_ir::{AttrListId, Body, Call, GlobalId, InstId, Module, Op, Replacements, TypeId, Value};
 
 use super::resources::{self, Bound};
+use super::rows::Rows;
 use super::shader_model;
 use crate::hlsl::{Emitter, Intrinsic, Lanes, accessed, unknown_call, unknown_pointer};
 use crate::pipeline::Context;
 use crate::{Error, Result, passes};
 
-/// The function of each operation and overload so far, and the attributes of its calls.
-type Declared = FxHashMap<(DxOp, Option<TypeId>), (GlobalId, AttrListId)>;
+/// What has been worked out for the module so far.
+#[derive(Default)]
+pub(super) struct Known {
+    /// The function of each operation and overload, and the attributes of its calls.
+    functions: FxHashMap<(DxOp, Option<TypeId>), (GlobalId, AttrListId)>,
+    pub rows: Rows,
+}
 
 /// What lowering one instruction needs.
 pub(super) struct Lowering<'a> {
@@ -21,19 +27,18 @@ pub(super) struct Lowering<'a> {
     /// The handles that have been lowered.
     pub handles: &'a FxHashMap<Value, Bound<'a>>,
     pub inst: InstId,
-    declared: &'a mut Declared,
+    pub known: &'a mut Known,
     replacements: &'a mut Replacements,
 }
 
 pub(super) fn lower(cx: &Context, module: &mut Module) -> Result<()> {
-    let mut map = ResourceMap::of(module)?;
+    let mut map = resources::bind(cx, module)?;
     resources::check_bindings(cx, module, &map);
     map.write_metadata(module);
-    let mut declared = Declared::default();
+    let mut known = Known::default();
     for function in module.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
-        let edit = |module: &mut Module, body: &mut Body| {
-            lower_body(cx, module, body, (&map, function), &mut declared)
-        };
+        let edit =
+            |module: &mut Module, body: &mut Body| lower_body(cx, module, body, (&map, function), &mut known);
         module.edit_body(function, edit).transpose()?;
     }
     module.retain_globals(|module, id| Intrinsic::of(module, id).is_none());
@@ -45,7 +50,7 @@ fn lower_body(
     module: &mut Module,
     body: &mut Body,
     (map, function): (&ResourceMap, GlobalId),
-    declared: &mut Declared,
+    known: &mut Known,
 ) -> Result<()> {
     let (model, mut replacements, mut handles) =
         (shader_model(cx), Replacements::default(), FxHashMap::default());
@@ -58,7 +63,7 @@ fn lower_body(
         let resource = resource.ok_or_else(|| resources::unbound(body[inst].line))?;
         let (e, replacements) = (Emitter::before(cx, module, body, inst), &mut replacements);
         let handle =
-            Lowering { e, model, handles: &handles, inst, declared, replacements }.create_handle(resource)?;
+            Lowering { e, model, handles: &handles, inst, known, replacements }.create_handle(resource)?;
         replacements.insert(inst, handle);
         handles.insert(inst.into(), Bound { handle, resource });
     }
@@ -67,7 +72,7 @@ fn lower_body(
         if !matches!(body[inst].op, Op::Binary(_) | Op::Cmp(_) | Op::Phi | Op::InsertElement) {
             let first_new = body.inst_count();
             let (e, replacements) = (Emitter::before(cx, module, body, inst), &mut replacements);
-            Lowering { e, model, handles: &handles, inst, declared, replacements }.instruction()?;
+            Lowering { e, model, handles: &handles, inst, known, replacements }.instruction()?;
             // Putting a double together calls an intrinsic.
             let new = (first_new..body.inst_count()).map(InstId::new);
             pending.extend(new.filter(|&new| cx.intrinsic(module, &body[new]).is_some()));
@@ -132,14 +137,14 @@ impl Lowering<'_> {
 
     /// Calls an operation, with its attributes in today's spelling.
     pub fn op(&mut self, op: DxOp, overload: Option<TypeId>, args: &[Value]) -> Result<Value> {
-        let (callee, attrs) = match self.declared.get(&(op, overload)) {
+        let (callee, attrs) = match self.known.functions.get(&(op, overload)) {
             Some(&known) => known,
             None => {
                 let callee = op
                     .declare(self.e.module, overload, self.model)
                     .map_err(|it| self.unsupported(it.message()))?;
                 let known = (callee, op.call_attributes(self.e.module, self.model.dxil_version()));
-                *self.declared.entry((op, overload)).or_insert(known)
+                *self.known.functions.entry((op, overload)).or_insert(known)
             }
         };
         let result = self.e.module.signature(callee).map_or(TypeId::VOID, |signature| signature.result);

@@ -121,6 +121,7 @@ pub(super) fn is_native(cx: &Context, module: &Module, intrinsic: Intrinsic, ty:
         }
         Intrinsic::Fma => ty == TypeId::DOUBLE,
         Intrinsic::UAddOverflow => ty == TypeId::I32,
+        Intrinsic::IsNan | Intrinsic::IsInf if ty == TypeId::DOUBLE => false,
         // Drivers need not have these for `half` before shader model 6.9.
         Intrinsic::IsNan | Intrinsic::IsInf if ty == TypeId::HALF => {
             shader_model(cx).version >= Version::new(6, 9)

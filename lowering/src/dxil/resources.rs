@@ -1,11 +1,14 @@
 //! Handles, and the rules that bindings must keep.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 use shaderbox_container::dx::{ResourceClass, ResourceKind};
-use shaderbox_container::dxil::{Op as DxOp, Resource, ResourceMap, ValueType, Version};
+use shaderbox_container::dxil::{Op as DxOp, Resource, ResourceMap, ValueType, Version, overlaps};
 use shaderbox_ir::{BinaryOp, Module, Op, TypeId, Value};
 
 use super::op_lower::Lowering;
-use crate::hlsl::{Handle, handle_kind};
+use crate::hlsl::{Handle, INDEX, Intrinsic, handle_kind, is_unoptimised};
 use crate::pipeline::Context;
 use crate::{Error, Result};
 
@@ -35,6 +38,41 @@ pub(super) fn describe(resource: &Resource) -> String {
     }
 }
 
+/// The module's bindings. Unoptimised code still has the handles of resources that it does not
+/// use; as in DXC, those take no registers from the others, and go if theirs are taken.
+pub(super) fn bind(cx: &Context, module: &mut Module) -> Result<ResourceMap> {
+    let map = ResourceMap::of(module)?;
+    let used: FxHashSet<_> =
+        map.uses().iter().map(|it| map.binding_of(it.site.function, it.handle)).collect();
+    let handles = map.handles().iter().filter(|it| is_unoptimised(module, it.site.function));
+    let unused: Vec<_> = handles
+        .filter_map(|it| it.binding.filter(|_| !used.contains(&it.binding)).zip(Some(it.site)))
+        .collect();
+    if unused.is_empty() {
+        return Ok(map);
+    }
+    let mut stated = BTreeMap::new();
+    for &(binding, site) in &unused {
+        if cx.intrinsic(module, site.instruction(module)) == Some(Intrinsic::Handle) {
+            stated.insert(binding, map.bindings()[binding].resource.registers());
+        }
+        module.edit_body(site.function, |_, body| body.remove(site.inst));
+    }
+    let placed = ResourceMap::of(module)?;
+    placed.make_explicit(module);
+    let taken = placed.bindings().iter().map(|binding| binding.resource.registers());
+    let (clashes, owners) = (overlaps(stated.values().copied().chain(taken)), Vec::from_iter(stated.keys()));
+    let lost: FxHashSet<_> =
+        clashes.into_iter().flat_map(<[_; 2]>::from).filter_map(|at| owners.get(at).copied()).collect();
+    for (_, site) in unused.into_iter().filter(|(binding, _)| !lost.contains(binding)) {
+        module.edit_body(site.function, |module, body| {
+            body[site.inst].operands[INDEX] = module.const_i32(0).into();
+            body.move_to(site.inst, body.before_terminator(body.entry()));
+        });
+    }
+    Ok(ResourceMap::of(module)?)
+}
+
 /// Refuses a binary for what the validator would refuse in the bindings.
 pub(super) fn check_bindings(cx: &Context, module: &Module, map: &ResourceMap) {
     let mut lines = vec![0; map.bindings().len()];
@@ -56,6 +94,15 @@ pub(super) fn check_bindings(cx: &Context, module: &Module, map: &ResourceMap) {
             }
             _ if resource.size != Resource::UNBOUNDED && last.is_none() => {
                 "runs past the last register; make it smaller, or unbounded"
+            }
+            _ if resource.rasterizer_ordered => {
+                "is rasterizer-ordered, which only a pixel shader's can be; declare it RW"
+            }
+            kind if kind.name().is_none() || kind == ResourceKind::Invalid => {
+                "is of no kind that DXIL has; check the last number of its handle's type"
+            }
+            ResourceKind::StructuredBuffer if resource.byte_size % 4 != 0 && !cx.has_16_bit_types => {
+                "has elements that are not whole words; enable 16-bit types"
             }
             ResourceKind::StructuredBuffer if resource.byte_size > MAX_STRIDE => {
                 "has elements of over 2048 bytes; split them"

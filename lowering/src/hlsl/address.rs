@@ -150,7 +150,7 @@ impl Address {
 
 impl Sum {
     /// Sums wrap at 32 bits, so that no later arithmetic on them overflows.
-    pub(super) fn add_constant(&mut self, constant: i64) {
+    pub(crate) fn add_constant(&mut self, constant: i64) {
         self.constant = (self.constant.wrapping_add(constant) as i32).into();
     }
 

@@ -1,9 +1,9 @@
 //! Entry points, as clang marks them.
 
 use rustc_hash::FxHashSet;
-use shaderbox_ir::{GlobalId, Inst, Module, TypeId};
+use shaderbox_ir::{AttrKind, GlobalId, Inst, Module, TypeId};
 
-use super::Intrinsic;
+use super::{INDEX, Intrinsic};
 use crate::pipeline::Context;
 use crate::{Error, Result, passes};
 
@@ -20,6 +20,11 @@ pub struct EntryPoint {
 
 fn attribute<'m>(module: &'m Module, function: GlobalId, key: &str) -> Option<&'m [u8]> {
     module.string_attr(module[module[function].attrs()].function, key)
+}
+
+/// Whether the front end compiled `function` at `-O0`.
+pub fn is_unoptimised(module: &Module, function: GlobalId) -> bool {
+    module.has_attr(module[module[function].attrs()].function, AttrKind::OptNone)
 }
 
 fn marked_functions(module: &Module) -> impl Iterator<Item = GlobalId> {
@@ -90,7 +95,7 @@ pub(super) fn inline(cx: &Context, module: &mut Module) -> Result<()> {
     if let Some(&entry) = kept.first() {
         module.edit_body(entry, |module, body| {
             for mut handle in handles {
-                (handle.name, handle.operands[3]) = (None, module.const_i32(0).into());
+                (handle.name, handle.operands[INDEX]) = (None, module.const_i32(0).into());
                 body.insert(body.before_terminator(body.entry()), handle);
             }
         });

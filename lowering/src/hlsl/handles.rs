@@ -9,7 +9,7 @@ use crate::pipeline::Context;
 use crate::{Error, Result};
 
 /// The position of the index among a handle call's arguments.
-pub(super) const INDEX: usize = 3;
+pub(crate) const INDEX: usize = 3;
 
 /// Which element of its binding a handle is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,6 +11,15 @@ use smallvec::SmallVec;
 use super::{Address, Sum, Term};
 use crate::pipeline::Context;
 
+/// The bytes in a row of a constant buffer.
+pub const ROW: u64 = 16;
+
+/// Where a member goes after `end` bytes: no vector straddles two rows, and an aggregate starts one.
+pub fn place_in_rows(end: u64, size: u64, align: u64, is_aggregate: bool) -> u64 {
+    let start = end.next_multiple_of(align);
+    if is_aggregate || start % ROW + size > ROW { start.next_multiple_of(ROW) } else { start }
+}
+
 /// A type as HLSL wrote it: without the padding, and with padded arrays whole again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {

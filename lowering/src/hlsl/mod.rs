@@ -17,18 +17,20 @@ mod globals;
 mod handles;
 mod intrinsic;
 mod members;
+mod misnumbered;
 mod pointers;
 mod spelling;
 mod sunk;
 
 pub use address::{Address, Root, Sum, Term, accessed, content_type, handle_kind};
 pub use emit::{Emitter, Lanes, Piece};
-pub use entry::{EntryPoint, entry_points};
+pub use entry::{EntryPoint, entry_points, is_unoptimised};
 pub use expand::expand;
 pub use flatten::{GROUP_SHARED, is_flattened};
 pub use handles::Handle;
+pub(crate) use handles::INDEX;
 pub use intrinsic::Intrinsic;
-pub use members::{Field, Member, Shape, Spot, Step};
+pub use members::{Field, Member, ROW, Shape, Spot, Step, place_in_rows};
 use shaderbox_ir::{Body, Inst, Module};
 pub(crate) use spelling::respell;
 
@@ -54,6 +56,11 @@ pub(crate) const PASSES: &[Pass] = &[
         name: "pointers",
         summary: "remove phis and selects of pointers",
         run: Run::Bodies(resolve_pointers),
+    },
+    Pass {
+        name: "members",
+        summary: "mend clang 22's addresses within structs in constant buffers",
+        run: Run::Bodies(misnumbered::mend),
     },
     Pass {
         name: "accesses",

@@ -26,7 +26,7 @@ pub fn remove_unreachable(body: &mut Body) -> Cfg {
 }
 
 /// All instructions, each after those that it uses except through a phi.
-pub(super) fn in_flow_order(body: &Body, cfg: &Cfg) -> Vec<InstId> {
+pub fn in_flow_order(body: &Body, cfg: &Cfg) -> Vec<InstId> {
     cfg.reverse_postorder().iter().flat_map(|&block| body.insts(block)).collect()
 }
 

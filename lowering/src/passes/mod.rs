@@ -6,6 +6,7 @@ mod bits;
 mod blocks;
 mod dead_code;
 mod fold;
+mod halve;
 mod idle_loops;
 mod inline;
 mod loops;
@@ -19,7 +20,7 @@ mod ssa;
 mod tests;
 mod widen;
 
-pub use blocks::{merge_blocks, remove_unreachable};
+pub use blocks::{in_flow_order, merge_blocks, remove_unreachable};
 pub use dead_code::remove_dead_code;
 pub use inline::inline;
 pub use loops::Loops;

@@ -6,13 +6,22 @@ use shaderbox_ir::{
 };
 
 use super::blocks::{in_flow_order, remove_unreachable};
+use super::halve::halve;
 
 /// Leaves no scalar integers but `i1`, `i32`, `i64` and, if allowed, `i16`. The constant arguments
-/// of calls stay as they are. It is an error if any other such integer is over 64 bits, or passes
+/// of calls stay as they are. It is an error if any other such integer is over 128 bits, or passes
 /// through memory, a call, a vector or an aggregate.
 pub fn widen_integers(module: &mut Module, body: &mut Body, allow_i16: bool) -> Result<()> {
     let cfg = remove_unreachable(body);
-    let insts = in_flow_order(body, &cfg);
+    let mut insts = in_flow_order(body, &cfg);
+    if (0..module.type_count()).any(|index| matches!(module[TypeId::new(index)], Type::Int(65..))) {
+        halve(module, body, &insts).map_err(|id| {
+            let operator = body[id].op.keyword();
+            let message = format!("the target has no `{operator}` of over 64 bits; compile with -O0");
+            Error::new(Place::line(body[id].line), message)
+        })?;
+        insts = in_flow_order(body, &cfg);
+    }
     let builder = Builder::new(module, body, Position::Before(insts[0]));
     let mut pass = Widener { builder, allow_i16, replacements: Replacements::default() };
     let mut phis = Vec::new();

@@ -21,18 +21,19 @@ impl ResourceMap {
         }
         let resources: Vec<_> = self.bindings.iter().map(|binding| binding.resource.clone()).collect();
         Resource::write_all(&resources, module);
+        self.make_explicit(module);
+    }
+
+    /// Rewrites each implicit binding as one that states the registers which it was given.
+    pub fn make_explicit(&self, module: &mut Module) {
         for handle in &self.handles {
-            make_explicit(module, *handle, &resources);
+            make_explicit(module, *handle, &self.bindings);
         }
     }
 }
 
-fn make_explicit(
-    module: &mut Module,
-    Handle { site, binding }: Handle,
-    resources: &[Resource],
-) -> Option<()> {
-    let resource = &resources[binding?];
+fn make_explicit(module: &mut Module, Handle { site, binding }: Handle, bindings: &[Binding]) -> Option<()> {
+    let resource = &bindings[binding?].resource;
     let callee = site.instruction(module).callee()?;
     if Role::of_function(module, callee) != Role::Makes(Maker::Implicit) {
         return None;

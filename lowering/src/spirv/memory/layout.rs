@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use shaderbox_container::spirv::StorageClass;
 use shaderbox_ir::{Module, StructName, Symbol, Type, TypeId};
 
-use crate::hlsl::{Field, Shape, content_type};
+use crate::hlsl::{Field, ROW, Shape, content_type, place_in_rows};
 use crate::pipeline::Context;
 use crate::spirv::handles::Descriptor;
 use crate::{Error, Result};
@@ -22,9 +22,6 @@ enum Rule {
     /// In rows of 16 bytes, unless the padding shows `packoffset`: constant buffers.
     Rows,
 }
-
-/// The bytes in a row of a constant buffer.
-const ROW: u64 = 16;
 
 /// A type in a buffer, without its padding.
 #[derive(Debug)]
@@ -222,12 +219,6 @@ impl<'a> Layouts<'a> {
         let has_16_bit_numbers = members.iter().any(|member| member.node.has_16_bit_numbers);
         Ok(Some(Node { kind: Kind::Struct { name, members }, plain, extent, size, has_16_bit_numbers }))
     }
-}
-
-/// Where a member goes after `end` bytes: no vector straddles two rows, and an aggregate starts one.
-fn place_in_rows(end: u64, size: u64, align: u64, is_aggregate: bool) -> u64 {
-    let start = end.next_multiple_of(align);
-    if is_aggregate || start % ROW + size > ROW { start.next_multiple_of(ROW) } else { start }
 }
 
 fn is_runtime_array(module: &Module, handle: TypeId) -> bool {
