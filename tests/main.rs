@@ -11,6 +11,7 @@
 
 mod cases;
 mod lower_spirv;
+mod lowering;
 mod manual;
 mod random;
 mod spirv;

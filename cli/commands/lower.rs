@@ -14,7 +14,7 @@ use crate::report::{Problem, Result, Status};
 const EXAMPLES: &str = "\
 Examples:
   shaderbox lower shader.ll -o shader.dxil
-  shaderbox lower shader.ll --triple spirv-unknown-vulkan1.3-compute -o shader.spv
+  shaderbox lower shader.ll --triple dxil-pc-shadermodel6.2-compute --emit yaml
   shaderbox lower shader.ll --stop-after op-lower --emit ir
   shaderbox lower shader.dxil --emit resources";
 

@@ -8,7 +8,7 @@ use shaderbox_container::dxil::{Op as DxOp, Resource, ResourceMap, ValueType, Ve
 use shaderbox_ir::{BinaryOp, Module, Op, TypeId, Value};
 
 use super::op_lower::Lowering;
-use crate::hlsl::{Handle, INDEX, Intrinsic, handle_kind, is_unoptimised};
+use crate::hlsl::{Handle, INDEX, Intrinsic, content_type, handle_kind, is_unoptimised};
 use crate::pipeline::Context;
 use crate::{Error, Result};
 
@@ -157,14 +157,15 @@ impl<'a> Lowering<'a> {
             let id = self.e.i32(resource.id);
             return self.main_op(DxOp::CreateHandle, None, &[class.into(), id, index, non_uniform]);
         }
-        let name = self.e.body[self.inst].name;
+        let (name, alignment) = (self.e.body[self.inst].name, self.alignment_exponent(resource));
         let module = &mut *self.e.module;
         let [bind_type, properties_type] =
             [ValueType::ResBind, ValueType::ResourceProperties].map(|ty| ty.in_module(module, TypeId::VOID));
         let [first, last, space] =
             [resource.lower_bound, resource.upper_bound(), resource.space].map(|word| module.const_i32(word));
         let bind = module.const_aggregate(bind_type, &[first, last, space, class]);
-        let properties = resource.annotation().map(|word| module.const_i32(word));
+        let [first, second] = resource.annotation();
+        let properties = [first | alignment << 8, second].map(|word| module.const_i32(word));
         let properties = module.const_aggregate(properties_type, &properties);
         let plain = self.main_op(DxOp::CreateHandleFromBinding, None, &[bind.into(), index, non_uniform])?;
         let (annotated, name) = (
@@ -173,6 +174,15 @@ impl<'a> Lowering<'a> {
         );
         self.e.name(annotated, name);
         Ok(annotated)
+    }
+
+    /// A buffer of structs states their alignment, as a power of two that its stride bears out.
+    fn alignment_exponent(&self, resource: &Resource) -> u32 {
+        let element = content_type(self.e.module, self.e.body[self.inst].ty).filter(|&ty| {
+            resource.kind == ResourceKind::StructuredBuffer && self.e.module[ty].is_aggregate()
+        });
+        let alignment = element.map_or(1, |ty| self.e.cx.layout.align_of(self.e.module, ty));
+        (alignment | u64::from(resource.byte_size) | 16).trailing_zeros()
     }
 
     /// The register of an array's element. An index that was given as a register comes back as it was.
