@@ -40,7 +40,12 @@ impl Problem {
 
     /// A command line that cannot be carried out.
     pub fn usage(message: impl Display) -> Self {
-        Self { status: Status::Trouble, ..Self::new(message) }
+        Self::new(message).trouble()
+    }
+
+    /// The same problem in `diff`, where failure means that the files differ.
+    pub fn trouble(self) -> Self {
+        Self { status: Status::Trouble, ..self }
     }
 
     /// A file that is not for this command.

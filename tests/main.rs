@@ -12,6 +12,8 @@
 mod cases;
 mod lower_spirv;
 mod lowering;
+mod containers;
+mod diff;
 mod manual;
 mod random;
 mod spirv;

@@ -23,6 +23,7 @@ macro_rules! commands {
 
 mod check;
 mod completions;
+mod diff;
 mod extract;
 mod info;
 mod lower;
@@ -33,6 +34,7 @@ mod sign;
 mod strip;
 
 commands! {
+    Diff => diff,
     Info => info,
     Check => check,
     Sign => sign,

@@ -11,7 +11,7 @@ use super::plan::SHADER_EXTENSIONS;
 use crate::report::{Log, Problem, Result, Status, count, to_stderr};
 
 /// How many files are finished before their results are shown and let go.
-const CHUNK: usize = 512;
+pub const CHUNK: usize = 512;
 
 /// Runs `work` on the bytes of each input, and `consume` on the results, until that returns false.
 /// `done` is the summary's word for a file that went well.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use shaderbox_yaml::{InputKind, load, to_yaml};
+use shaderbox_yaml::{InputKind, load, rewrite};
 
 use super::batch::for_each;
 use super::convert::convert;
@@ -46,7 +46,7 @@ impl Destination {
             match change(&old, log)? {
                 new if new == *old => Ok(()),
                 new if InputKind::of(bytes).is_shader() => write_in_place(&input.path, &new),
-                new => write_in_place(&input.path, to_yaml(&new)?.as_bytes()),
+                new => write_in_place(&input.path, rewrite(bytes, &new)?.as_bytes()),
             }
         };
         for_each(inputs, wanted, "done", work, |()| Ok(true))

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod corpus;
+pub mod edits;
 mod sandbox;
 
 use std::ffi::OsStr;

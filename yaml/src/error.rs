@@ -30,6 +30,8 @@ pub enum ErrorKind {
     Document,
     /// A stated limit was passed.
     Limit,
+    /// An option makes no sense, or none for this input.
+    Options,
 }
 
 /// A place in a text file.

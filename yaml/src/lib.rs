@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`to_yaml`], [`from_yaml`] | one call each way |
 //! | [`dump`], [`build`] | the same with options and warnings, as the commands run them |
+//! | [`diff`], [`assert_golden`] | which fields of two shaders differ, as data or as a test's failure |
 //! | [`Document`] | a shader of either format, as the container crate's models |
 //! | [`Node`] | any model as an ordered tree, which the emitter and the diff walk |
 //!
@@ -15,12 +16,16 @@
 //! # Ok::<(), shaderbox_yaml::Error>(())
 //! ```
 
+mod align;
+pub mod diff;
 mod document;
 mod emit;
 mod error;
+mod golden;
 mod kind;
 pub mod limits;
 mod read;
+mod rewrite;
 mod tree;
 
 use std::borrow::Cow;
@@ -28,9 +33,11 @@ use std::borrow::Cow;
 pub use document::{BuildOptions, Document, DumpOptions, build, dump, preprocess};
 pub use emit::Dialect;
 pub use error::{Error, ErrorKind, Location, Outcome, Result};
+pub use golden::assert_golden;
 pub use kind::{HEAD_SIZE, InputKind, usual_extension, wrong_input};
 pub use read::decode_text;
 pub use read::macros::is_macro_name;
+pub use rewrite::rewrite;
 pub use tree::{Node, Value};
 
 /// Prints a shader as YAML, with the default options.

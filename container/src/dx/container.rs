@@ -25,6 +25,7 @@ pub struct Container {
     /// The digest, the version and the table of parts.
     pub header: Header,
     /// The parts, in the table's order.
+    #[serde(serialize_with = "mark::named")]
     pub parts: Vec<Part>,
     /// Bytes after the last part that `FileSize` counts.
     #[serde(serialize_with = "mark::layout")]

@@ -55,7 +55,7 @@ macro_rules! contents {
             pub stored_size: Option<u32>,
             $(
                 $(#[$doc])*
-                #[serde(rename = $key)]
+                #[serde(rename = $key, serialize_with = "mark::inline")]
                 pub $field: Option<$type>,
             )*
             /// The whole of a part that is not decoded, or what follows the content of one that is.

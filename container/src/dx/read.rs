@@ -15,8 +15,26 @@ impl Container {
         Self::read_nested(bytes, options, 0)
     }
 
+    /// [`Self::read`], but the parts that are not `wanted` stay raw.
+    pub fn read_where(
+        bytes: &[u8],
+        options: ReadOptions,
+        wanted: &dyn Fn(&RawPart<'_>) -> bool,
+    ) -> Result<Outcome<Self>> {
+        Self::read_some(bytes, options, 0, wanted)
+    }
+
     /// Reads a container that lies within `depth` others.
     pub(crate) fn read_nested(bytes: &[u8], options: ReadOptions, depth: usize) -> Result<Outcome<Self>> {
+        Self::read_some(bytes, options, depth, &|_| true)
+    }
+
+    fn read_some(
+        bytes: &[u8],
+        options: ReadOptions,
+        depth: usize,
+        wanted: &dyn Fn(&RawPart<'_>) -> bool,
+    ) -> Result<Outcome<Self>> {
         if depth > CONTAINER_NESTING {
             return Err(Error::limit(format!("containers nest more than {CONTAINER_NESTING} deep")));
         }
@@ -31,7 +49,8 @@ impl Container {
         let mut reading = Reading { depth, ..Reading::new(options, frame.program()) };
         let mut warnings = Vec::from_iter(fault);
         let mut container = Self::around(&frame, |index, raw| {
-            let part = decode_or_keep(raw, &mut reading);
+            let part =
+                if wanted(raw) { decode_or_keep(raw, &mut reading) } else { Part::raw(raw.name, raw.data) };
             warnings.extend(reading.warnings.drain(..).map(|warning| locate(warning, index, raw)));
             part
         });

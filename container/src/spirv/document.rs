@@ -14,6 +14,7 @@ pub struct Document {
     /// The five words before the instructions.
     pub header: Header,
     /// The instructions, one a line.
+    #[serde(serialize_with = "mark::assembly")]
     pub instructions: String,
     /// The rest of the file, from the first place that does not hold a whole instruction.
     pub data: Option<Data>,
@@ -29,13 +30,18 @@ pub struct Header {
     #[serde(serialize_with = "generator")]
     pub generator: u32,
     /// One more than the highest id.
+    #[serde(serialize_with = "mark::ids")]
     pub bound: Computed<u32>,
     /// Reserved; zero.
     #[serde(serialize_with = "mark::usual")]
     pub schema: u32,
     /// The order of the bytes in each word.
-    #[serde(serialize_with = "mark::usual")]
+    #[serde(serialize_with = "byte_order")]
     pub byte_order: ByteOrder,
+}
+
+fn byte_order<S: serde::Serializer>(value: &ByteOrder, serializer: S) -> Result<S::Ok, S::Error> {
+    Mark::Usual.on_if(mark::is_default(value), Mark::Layout.on(value)).serialize(serializer)
 }
 
 fn generator<S: serde::Serializer>(value: &u32, serializer: S) -> Result<S::Ok, S::Error> {
@@ -101,14 +107,24 @@ impl Document {
                 format!("no whole instruction starts here; the last {} bytes are Data", module.tail.len());
             warnings.push(Error::malformed(module.tail_offset(), message));
         }
+        Ok(Self::around(module, text, again.bound))
+    }
+
+    /// The document of `module`, to look at. That it gives the same bytes back has not been tried.
+    pub fn unchecked(module: &Module<'_>, style: IdStyle) -> Self {
+        let highest = module.instructions().filter_map(|instruction| instruction.result()).max();
+        Self::around(module, disassemble(module, style), highest.unwrap_or(0).saturating_add(1))
+    }
+
+    fn around(module: &Module<'_>, instructions: String, computed_bound: u32) -> Self {
         let header = Header {
             version: Some(Version::from_word(module.version)),
             generator: module.generator,
-            bound: Computed::read(module.bound, again.bound),
+            bound: Computed::read(module.bound, computed_bound),
             schema: module.schema,
             byte_order: module.byte_order,
         };
-        Ok(Self { header, instructions: text, data: Data::if_any(&module.tail) })
+        Self { header, instructions, data: Data::if_any(&module.tail) }
     }
 
     /// The bytes of the file, which may be at most `max_size`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::deserialize_parsed;
 
 /// Bytes that a document shows as hex.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Data(pub Vec<u8>);
 
 const SPACE: u8 = 0x10;

@@ -56,6 +56,14 @@ marks! {
     Layout => layout,
     /// The field is LLVM IR, whose numbered names a diff sees through.
     Ir => ir,
+    /// The field is SPIR-V assembly.
+    Assembly => assembly,
+    /// The field follows from how SPIR-V ids are numbered.
+    Ids => ids,
+    /// The items of the list go by their names, in any order, as parts do.
+    Named => named,
+    /// The field is all that its parent is about, so a diff's paths leave its key out.
+    Inline => inline,
     /// The field is a digest.
     Digest => digest,
     /// The field is debug information.

@@ -3,12 +3,13 @@
 mod serializer;
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use serde::{Serialize, Serializer};
 use shaderbox_container::value::{Data, Mark, display_f32};
 
 /// A value, with what its model said about it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Node {
     /// The value.
     pub value: Value,
@@ -18,7 +19,7 @@ pub struct Node {
 }
 
 /// A value of a document.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// Nothing. A mapping leaves such a value out.
     Absent,
@@ -40,13 +41,41 @@ pub enum Value {
     Map(Vec<(Cow<'static, str>, Node)>),
 }
 
-// Floats are held as bits, so equality is total.
+/// Marks and comments do not count.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
 impl Eq for Node {}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.value.hash(state);
+    }
+}
 
 impl Node {
     /// The tree of any model.
     pub fn of<T: Serialize + ?Sized>(model: &T) -> crate::Result<Self> {
         model.serialize(serializer::TreeSerializer)
+    }
+
+    /// The keys and values of a mapping. Any other value has none.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let entries = if let Value::Map(entries) = &self.value { entries.as_slice() } else { &[] };
+        entries.iter().map(|(key, node)| (&**key, node))
+    }
+
+    /// The value under `key` in a mapping.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().find(|(own, _)| *own == key).map(|(_, node)| node)
+    }
+
+    /// Another value with the same marks.
+    pub(crate) fn with_value(&self, value: Value) -> Self {
+        Self { value, ..*self }
     }
 
     /// Whether the model gave the value this mark.

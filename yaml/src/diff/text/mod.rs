@@ -1,0 +1,98 @@
+//! Compares block text, seeing through the numbers that IR and SPIR-V give their values.
+
+mod hunk;
+mod listing;
+mod renumbering;
+
+pub use hunk::Hunk;
+use listing::Listing;
+use shaderbox_container::dxil::write_comment;
+use shaderbox_container::value::Mark;
+use shaderbox_ir as ir;
+
+use super::{Diff, Ignore, Options};
+use crate::Node;
+use crate::align::{Pair, align, hash};
+
+/// What a block of text is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Language {
+    Plain,
+    Ir,
+    Spirv,
+}
+
+impl Language {
+    pub(super) fn of(node: &Node) -> Self {
+        match node {
+            _ if node.has(Mark::Ir) => Self::Ir,
+            _ if node.has(Mark::Assembly) => Self::Spirv,
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// The hunks of two texts that differ. There are none only if `diff` counts something as ignored.
+pub(super) fn compare(
+    old: &str,
+    new: &str,
+    language: Language,
+    options: &Options,
+    diff: &mut Diff,
+) -> Vec<Hunk> {
+    let renumber = language == Language::Ir || language == Language::Spirv && options.ignores(&Ignore::Ids);
+    let (mut hunks, renumbered) = compare_as(old, new, language, renumber);
+    if language == Language::Spirv {
+        diff.count_ignored(Ignore::Ids, renumbered);
+    }
+    if hunks.is_empty() && (language == Language::Ir || renumbered == 0) {
+        hunks = compare_as(old, new, Language::Plain, false).0;
+    }
+    if language == Language::Ir {
+        let mut texts = [old.to_owned(), new.to_owned()];
+        for what in [Ignore::Producer, Ignore::Debug].into_iter().filter(|what| options.ignores(what)) {
+            if let [Ok(old), Ok(new)] = texts.each_ref().map(|text| without(text, &what)) {
+                let fewer = compare_as(&old, &new, language, true).0;
+                diff.count_ignored(what, hunks.len().saturating_sub(fewer.len()));
+                (hunks, texts) = (fewer, [old, new]);
+            }
+        }
+    }
+    hunks
+}
+
+fn without(text: &str, what: &Ignore) -> ir::Result<String> {
+    let mut module = ir::parse(text, ir::Dialect::Dxil)?;
+    match what {
+        Ignore::Producer => module.strip_metadata(|name| name == b"llvm.ident"),
+        _ => module.strip_local_names(),
+    }
+    ir::print_with(&module, &mut |module, _, inst, out| write_comment(module, inst, out))
+}
+
+/// The hunks, and how many ids were taken to have another number.
+fn compare_as(old: &str, new: &str, language: Language, renumber: bool) -> (Vec<Hunk>, usize) {
+    let [old, new] = [old, new].map(|text| Listing::scan(text, language, renumber));
+    let partners = renumbering::partners(&old, &new);
+    let pairs = equal_lines(&old, &new, &partners);
+    let is_renumbered = |(id, partner): &(usize, &Option<u32>)| {
+        partner.is_some_and(|it| old.number(*id as u32) != new.number(it))
+    };
+    (hunk::hunks(&old.lines, &new.lines, &pairs), partners.iter().enumerate().filter(is_renumbered).count())
+}
+
+/// The lines that are the same once each old id is replaced by its partner.
+fn equal_lines(old: &Listing<'_>, new: &Listing<'_>, partners: &[Option<u32>]) -> Vec<Pair> {
+    let old_ids = |line| old.ids(line).iter().map(|&id| partners[id as usize]);
+    let new_ids = |line| new.ids(line).iter().map(|&id| Some(id));
+    let old_keys: Vec<_> = (0..old.lines.len())
+        .map(|line| old_ids(line).fold(old.shape_hash(line), |a, b| hash((a, b))))
+        .collect();
+    let new_keys: Vec<_> = (0..new.lines.len())
+        .map(|line| new_ids(line).fold(new.shape_hash(line), |a, b| hash((a, b))))
+        .collect();
+    let mut pairs = align(&old_keys, &new_keys);
+    // Hashes only propose.
+    pairs.retain(|&(a, b)| old.shape(a) == new.shape(b) && old_ids(a).eq(new_ids(b)));
+    pairs
+}

@@ -1,0 +1,68 @@
+//! Changes a document to describe another shader, and keeps what a person wrote in it.
+
+use crate::align::{align, gaps, hash};
+use crate::{Error, ErrorKind, Result, decode_text, from_yaml, to_yaml};
+
+/// The document `yaml`, changed so that it builds `shader`.
+///
+/// Lines that the change does not concern stay as they are, and so do comments. Where that cannot
+/// be done the result is a new dump, or an error if that would lose comments, macros or documents.
+pub fn rewrite(yaml: &[u8], shader: &[u8]) -> Result<String> {
+    let text = decode_text(yaml)?;
+    let (old_dump, new_dump) = (to_yaml(&from_yaml(yaml)?)?, to_yaml(shader)?);
+    if text == old_dump {
+        return Ok(new_dump);
+    }
+    let [own, old, new] = [&*text, &old_dump, &new_dump].map(|text| text.lines().collect::<Vec<_>>());
+    let line_end = if memchr::memmem::find(yaml, b"\r\n").is_some() { "\r\n" } else { "\n" };
+    let merged = merge(&own, &old, &new).join(line_end) + line_end;
+    if from_yaml(&merged).is_ok_and(|bytes| bytes == shader) {
+        return Ok(merged);
+    }
+    let has_more = |sign: &&str| text.matches(sign).count() > old_dump.matches(sign).count();
+    if ["#", ";", "[[", "---"].iter().any(has_more) {
+        let message = "the change cannot be made in this document without losing its comments, macros or \
+                       other documents; write the result to another file";
+        return Err(Error::new(ErrorKind::Document, message));
+    }
+    Ok(new_dump)
+}
+
+/// A line's content, and the comment after it.
+fn split_comment(line: &str) -> (&str, &str) {
+    let content = line.find(" # ").map_or(line, |start| line[..start].trim_end());
+    line.split_at(content.len())
+}
+
+/// Makes in `own` the changes that lead from `old` to `new`.
+fn merge(own: &[&str], old: &[&str], new: &[&str]) -> Vec<String> {
+    let loose = |line: &&str| split_comment(line).0.split_whitespace().fold(0, |sum, word| hash((sum, word)));
+    let [own_keys, old_keys] = [own, old].map(|lines| lines.iter().map(loose).collect::<Vec<_>>());
+    let mut places = vec![None; old.len()];
+    align(&old_keys, &own_keys).into_iter().for_each(|(line, place)| places[line] = Some(place));
+
+    let [old_keys, new_keys] = [old, new].map(|lines| lines.iter().map(hash).collect::<Vec<_>>());
+    let (mut merged, mut copied, mut searched) = (Vec::new(), 0, 0);
+    for (removed, added) in gaps(&align(&old_keys, &new_keys), (old.len(), new.len())) {
+        let after_previous =
+            places[searched..removed.start].iter().rev().flatten().next().map(|place| place + 1);
+        let start =
+            places[removed.clone()].iter().flatten().next().copied().or(after_previous).unwrap_or(copied);
+        merged.extend(own[copied..start].iter().map(|&line| line.to_owned()));
+        let first_added = merged.len();
+        merged.extend(new[added].iter().map(|&line| line.to_owned()));
+        (copied, searched) = (start, removed.end);
+        for (line, place) in removed.clone().filter_map(|line| Some((line, places[line]?))) {
+            merged.extend(own[copied..place].iter().map(|&line| line.to_owned()));
+            copied = place + 1;
+            let comment = split_comment(own[place]).1;
+            match merged.get_mut(first_added + line - removed.start) {
+                _ if comment == split_comment(old[line]).1 => {}
+                Some(successor) => successor.push_str(comment),
+                None => merged.push(comment.trim_start().to_owned()),
+            }
+        }
+    }
+    merged.extend(own[copied..].iter().map(|&line| line.to_owned()));
+    merged
+}
