@@ -14,11 +14,11 @@ use crate::support::{fixture, seeded};
 
 const FIXTURES: [&str; 4] = ["scale.dxil", "scale-debug.dxil", "quad-vs.dxil", "quad-ps.dxil"];
 
-fn number() -> impl Strategy<Value = u32> {
+fn number() -> impl Strategy<Value = u32> + Clone {
     prop_oneof![0..20u32, any::<u32>(), Just(u32::MAX)]
 }
 
-fn name() -> impl Strategy<Value = Text> {
+fn name() -> impl Strategy<Value = Text> + Clone {
     prop_oneof![
         select(vec!["", "TEXCOORD", "COORD", "no", "0x1", "1e3", "- a", "---", "\u{85}", "\u{FEFF}"])
             .prop_map(Text::from),

@@ -142,21 +142,23 @@ fn a_root_signature_alone_is_readable_in_each_version() {
     }
 }
 
-/// The digest's last block has one form below 56 bytes and another from there on.
 #[test]
 fn a_signed_file_signs_again_to_the_same_bytes() {
-    let mut remainders = Vec::new();
     for name in ["scale.dxil", "scale-debug.dxil", "quad-vs.dxil", "quad-ps.dxil"] {
         let bytes = fixture(name);
         let mut zeroed = bytes.clone();
         zeroed[4..20].fill(0);
         assert_eq!(from_yaml(replaced(&exact_dump(&zeroed), "Unsigned", "Signed")).unwrap(), bytes);
-        remainders.push((bytes.len() - 20) % 64);
     }
-    assert!(
-        remainders.iter().any(|&left| left < 56) && remainders.iter().any(|&left| left >= 56),
-        "{remainders:?}"
-    );
+}
+
+/// The last block has one form up to 55 hashed bytes and another from 56. The corpus vouches for both.
+#[test]
+fn the_digest_is_right_on_both_sides_of_56_bytes() {
+    for (size, digest) in [(31, "38ff23dda1cd1e9d6ab148f3991fda2d"), (32, "a193719e3621d8a9fa4eed6c645fad3f")] {
+        let bytes = build(&format!("{{ Name: XYZW, Size: {size} }}"));
+        assert_eq!((bytes.len() - 20, Frame::parse(&bytes).unwrap().digest().to_string()), (size + 24, digest.to_owned()));
+    }
 }
 
 #[test]

@@ -33,15 +33,11 @@ fn renumbered(bytes: &[u8], new_id: impl Fn(u32) -> u32) -> Option<Vec<u8>> {
 #[test]
 fn an_instruction_inserted_in_ir_does_not_cascade() {
     let old = dump_of("scale.dxil");
-    let build_and_number = |text: String| to_yaml(&from_yaml(text).unwrap()).unwrap();
-    let renumber = |text: &str| {
-        (5..=12).rev().fold(text.to_owned(), |text, n| {
-            text.replace(&format!("%{n} "), &format!("%{} ", n + 1))
-                .replace(&format!("%{n},"), &format!("%{},", n + 1))
-        })
+    let moved_up = |text: String, number: u32| {
+        [" ", ",", "\n"].iter().fold(text, |text, end| text.replace(&format!("%{number}{end}"), &format!("%{}{end}", number + 1)))
     };
-    let new = replaced(&renumber(&old), "          %6 = ", "          %5 = add i32 1, 2\n          %6 = ");
-    assert_eq!(changed_lines(&old, build_and_number(new), ""), ["+  %5 = add i32 1, 2"]);
+    let new = replaced(&(5..=12).rev().fold(old.clone(), moved_up), "%6 = ", "%5 = add i32 1, 2\n          %6 = ");
+    assert_eq!(changed_lines(&old, new, ""), ["+  %5 = add i32 1, 2"]);
 
     let swapped = replaced(&old, "float %10, %8", "float %8, %10");
     assert_eq!(
