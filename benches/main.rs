@@ -4,15 +4,20 @@
 //! `SHADERBOX_CORPUS`, GNU time, and the peers on `PATH`.
 
 mod containers;
+mod diff;
+mod folders;
 mod inputs;
 mod measure;
 
 use measure::Bench;
 
 const DXC2YAML: &str = env!("CARGO_BIN_EXE_dxc2yaml");
+const SHADERBOX: &str = env!("CARGO_BIN_EXE_shaderbox");
 const YAML2DXC: &str = env!("CARGO_BIN_EXE_yaml2dxc");
 
 fn main() {
     let bench = Bench::start();
     containers::run(&bench);
+    diff::run(&bench);
+    folders::run(&bench);
 }

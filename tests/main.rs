@@ -14,6 +14,7 @@ mod lower_spirv;
 mod lowering;
 mod containers;
 mod diff;
+mod lower_spirv;
 mod manual;
 mod random;
 mod spirv;

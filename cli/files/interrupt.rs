@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use signal_hook::{consts, flag, low_level};
 
 #[cfg(unix)]
-const SIGNALS: [i32; 4] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGXFSZ];
+const SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
 #[cfg(not(unix))]
 const SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
@@ -26,6 +26,9 @@ static STATE: LazyLock<State> = LazyLock::new(|| {
         let _ = flag::register_usize(signal, Arc::clone(&state.caught), signal as usize);
         let _ = flag::register_conditional_default(signal, Arc::clone(&state.is_free));
     }
+    // With any handler, a write past the limit on file sizes fails like one to a full disk.
+    #[cfg(unix)]
+    let _ = flag::register(consts::SIGXFSZ, Arc::default());
     state
 });
 

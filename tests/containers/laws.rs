@@ -145,7 +145,7 @@ pub fn check_edit(bytes: &[u8], edited_dump: &str, line: &str) -> bool {
     let (key, value) = line.trim_start_matches([' ', '-']).split_once(':').unwrap();
     let is_edit = |finding: &&shaderbox_yaml::diff::Finding| finding.path.ends_with(&format!(".{key}"));
     // These decide which other fields there are, or how they are read.
-    let is_structural = ["Version", "MajorVersion", "MinorVersion", "Major", "Minor", "UsesViewID"]
+    let is_structural = ["Version", "MajorVersion", "MinorVersion", "Major", "Minor", "UsesViewID", "Size"]
         .contains(&key)
         || key.ends_with("Vectors");
     assert!(causes.iter().any(is_edit) && (causes.len() == 1 || is_structural), "{key}:{value}{found}");

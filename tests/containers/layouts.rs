@@ -118,6 +118,12 @@ fn frames_come_back_as_they_were_written() {
 }
 
 #[test]
+fn a_sized_part_without_content_is_what_yaml2obj_makes_it() {
+    let bytes = build("{ Name: ISG1, Size: 8 }, { Name: ISGN, Size: 8 }");
+    assert_eq!([part(&bytes, FourCc::ISG1), part(&bytes, FourCc::ISGN)], [words(&[0, 8]), words(&[0, 0])]);
+}
+
+#[test]
 fn dxil_and_ildb_each_keep_their_own_bitcode() {
     let bytes = fixture("scale-debug.dxil");
     let edited = from_yaml(replaced(&exact_dump(&bytes), "fmul fast", "fadd fast")).unwrap();
@@ -155,9 +161,13 @@ fn a_signed_file_signs_again_to_the_same_bytes() {
 /// The last block has one form up to 55 hashed bytes and another from 56. The corpus vouches for both.
 #[test]
 fn the_digest_is_right_on_both_sides_of_56_bytes() {
-    for (size, digest) in [(31, "38ff23dda1cd1e9d6ab148f3991fda2d"), (32, "a193719e3621d8a9fa4eed6c645fad3f")] {
+    for (size, digest) in [(31, "38ff23dda1cd1e9d6ab148f3991fda2d"), (32, "a193719e3621d8a9fa4eed6c645fad3f")]
+    {
         let bytes = build(&format!("{{ Name: XYZW, Size: {size} }}"));
-        assert_eq!((bytes.len() - 20, Frame::parse(&bytes).unwrap().digest().to_string()), (size + 24, digest.to_owned()));
+        assert_eq!(
+            (bytes.len() - 20, Frame::parse(&bytes).unwrap().digest().to_string()),
+            (size + 24, digest.to_owned())
+        );
     }
 }
 

@@ -34,9 +34,12 @@ fn renumbered(bytes: &[u8], new_id: impl Fn(u32) -> u32) -> Option<Vec<u8>> {
 fn an_instruction_inserted_in_ir_does_not_cascade() {
     let old = dump_of("scale.dxil");
     let moved_up = |text: String, number: u32| {
-        [" ", ",", "\n"].iter().fold(text, |text, end| text.replace(&format!("%{number}{end}"), &format!("%{}{end}", number + 1)))
+        [" ", ",", "\n"].iter().fold(text, |text, end| {
+            text.replace(&format!("%{number}{end}"), &format!("%{}{end}", number + 1))
+        })
     };
-    let new = replaced(&(5..=12).rev().fold(old.clone(), moved_up), "%6 = ", "%5 = add i32 1, 2\n          %6 = ");
+    let new =
+        replaced(&(5..=12).rev().fold(old.clone(), moved_up), "%6 = ", "%5 = add i32 1, 2\n          %6 = ");
     assert_eq!(changed_lines(&old, new, ""), ["+  %5 = add i32 1, 2"]);
 
     let swapped = replaced(&old, "float %10, %8", "float %8, %10");
@@ -104,7 +107,7 @@ fn real_modules_equal_their_renumbering_and_an_insertion_does_not_cascade() {
     let sizes = corpus::for_each(&corpus::sample(&["spv"], 3), |_, bytes| {
         let reversed = renumbered(bytes, |id| 0x40_0000 - id.min(0x40_0000))?;
         let text = dump(&reversed, DumpOptions { raw_id: true, ..DumpOptions::default() }).unwrap().value;
-        (!text.contains(" !")).then_some(())?;
+        (!text.replace("--- !", "").contains(" !")).then_some(())?;
         assert_eq!(causes(bytes, &reversed, "ids"), NONE);
         // A copy of its neighbour is the hardest instruction to tell apart.
         let loads: Vec<_> =
@@ -116,5 +119,5 @@ fn real_modules_equal_their_renumbering_and_an_insertion_does_not_cascade() {
     let sizes: Vec<_> = sizes.into_iter().flatten().collect();
     let single = sizes.iter().filter(|&&lines| lines == 1).count();
     println!("{single} of {} insertions are one line; the most is {:?}", sizes.len(), sizes.iter().max());
-    assert!(single * 100 >= sizes.len() * 99 && sizes.iter().all(|&lines| lines < 10));
+    assert!(single > 0 && single * 100 >= sizes.len() * 99 && sizes.iter().all(|&lines| lines < 10));
 }

@@ -50,7 +50,7 @@ pub trait Content: Sized {
     }
 
     /// What a part that states no content holds, if not zeros. `sized` is whether it states a size.
-    fn implied(_sized: bool) -> Option<Self> {
+    fn implied(_name: FourCc, _sized: bool) -> Option<Self> {
         None
     }
 

@@ -8,7 +8,7 @@ use super::wire::Cursor;
 use crate::Result;
 
 impl Content for FeatureFlags {
-    fn implied(sized: bool) -> Option<Self> {
+    fn implied(_name: super::FourCc, sized: bool) -> Option<Self> {
         (!sized).then(Self::default)
     }
 

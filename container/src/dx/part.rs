@@ -94,7 +94,7 @@ macro_rules! contents {
                     return Ok(true);
                 }
                 $(if matches!(self.name, $(FourCc::$name)|+)
-                    && let Some(content) = <$type>::implied(self.size.fixed().is_some())
+                    && let Some(content) = <$type>::implied(self.name, self.size.fixed().is_some())
                 {
                     return Content::write(&content, writing).map(|()| true);
                 })*

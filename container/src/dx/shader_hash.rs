@@ -26,7 +26,7 @@ pub struct ShaderHash {
 }
 
 impl Content for ShaderHash {
-    fn implied(sized: bool) -> Option<Self> {
+    fn implied(_name: super::FourCc, sized: bool) -> Option<Self> {
         (!sized).then(Self::default)
     }
 

@@ -85,8 +85,9 @@ impl Form {
 }
 
 impl Content for Signature {
-    fn implied(_sized: bool) -> Option<Self> {
-        Some(Self::default())
+    /// yaml2obj writes an empty one into the parts that it knows, and zeros into FXC's.
+    fn implied(name: FourCc, sized: bool) -> Option<Self> {
+        (!sized || matches!(name, FourCc::ISG1 | FourCc::OSG1 | FourCc::PSG1)).then(Self::default)
     }
 
     fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Self> {

@@ -110,12 +110,14 @@ fn containers(sides: [&[u8]; 2], options: &Options, diff: &mut Diff) -> Option<[
         .flat_map(FxHashMap::keys)
         .filter(|name| groups[0].get(name) != groups[1].get(name))
         .collect();
+    let is_broken = frames.iter().any(Result::is_err);
+    let may_be_on_both_sides =
+        |name: &FourCc| is_broken || groups.iter().all(|groups| groups.contains_key(name));
     let read = |raw_names: &FxHashSet<FourCc>| {
         let is_wanted = |part: &RawPart<'_>| {
-            let is_on_both_sides = groups.iter().all(|groups| groups.contains_key(&part.name));
-            let is_news =
-                differing.contains(&part.name) && (is_on_both_sides || part.data.len() <= SMALL_PART);
-            (is_news || frames.iter().any(Result::is_err)) && !raw_names.contains(&part.name)
+            (is_broken || differing.contains(&part.name))
+                && (may_be_on_both_sides(&part.name) || part.data.len() <= SMALL_PART)
+                && !raw_names.contains(&part.name)
         };
         let options = ReadOptions { salvage: true, ..ReadOptions::default() };
         let [old, new] = sides.map(|bytes| Container::read_where(bytes, options, &is_wanted).ok());
@@ -129,7 +131,9 @@ fn containers(sides: [&[u8]; 2], options: &Options, diff: &mut Diff) -> Option<[
             [_, Step::Item(index), ..] => outcome.value.parts.get(*index).map(|part| part.name),
             _ => None,
         };
-        outcome.warnings.iter().filter_map(name).collect::<FxHashSet<_>>()
+        let undecoded = outcome.value.parts.iter().filter(|part| part.content_key().is_none());
+        let names = outcome.warnings.iter().filter_map(name).chain(undecoded.map(|part| part.name));
+        names.filter(|name| may_be_on_both_sides(name)).collect::<FxHashSet<_>>()
     });
     if old_raw != new_raw {
         both = read(&(&old_raw ^ &new_raw))?;
