@@ -7,7 +7,9 @@ mod containers;
 mod diff;
 mod folders;
 mod inputs;
+mod lowering;
 mod measure;
+mod spirv;
 
 use measure::Bench;
 
@@ -20,4 +22,6 @@ fn main() {
     containers::run(&bench);
     diff::run(&bench);
     folders::run(&bench);
+    spirv::run(&bench);
+    lowering::run(&bench);
 }
