@@ -55,3 +55,47 @@ fn llvms_test_of_buffer_loads_and_stores_holds() {
     stdout_of("spirv-val", &["-"], &module);
     stdout_of("FileCheck", &[path], &stdout_of(DXC2YAML, &["--raw-id"], &module));
 }
+
+/// A loop with `count` exits, each to a block with a phi and a use of a value from within the loop.
+fn loop_with_exits(count: usize) -> String {
+    let step = |n: usize| {
+        format!(
+            "step{n}:
+               %x{n} = load i32, ptr addrspace(3) @shared
+               switch i32 %x{n}, label %step{next} [ i32 0, label %exit{n} i32 1, label %aside{n} ]
+             aside{n}:
+               %y{n} = load i32, ptr addrspace(3) @shared
+               %stays{n} = icmp eq i32 %y{n}, 0
+               br i1 %stays{n}, label %step{next}, label %exit{n}
+             exit{n}:
+               %z{n} = phi i32 [ {n}, %step{n} ], [ %y{n}, %aside{n} ]
+               %sum{n} = add i32 %x{n}, %z{n}
+               store i32 %sum{n}, ptr addrspace(3) @shared
+               ret void\n",
+            next = n + 1
+        )
+    };
+    format!(
+        r#"target triple = "spirv-unknown-vulkan1.3-compute"
+           @shared = addrspace(3) global i32 undef
+           define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {{
+             br label %step0
+           {}step{count}:
+             br label %step0
+           }}"#,
+        String::from_iter((0..count).map(step))
+    )
+}
+
+#[test]
+fn the_output_grows_linearly_with_a_loops_exits() {
+    let [small, large] =
+        [200, 800].map(|count| stdout_of(SHADERBOX, &["lower"], loop_with_exits(count).as_bytes()));
+    assert!(large.len() < 5 * small.len(), "{} and {}", small.len(), large.len());
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn a_loop_with_many_exits_is_valid() {
+    validate(&stdout_of(SHADERBOX, &["lower"], loop_with_exits(100).as_bytes()), "vulkan1.3");
+}

@@ -33,7 +33,8 @@ fn run_shaders(target: &str) {
         let report = text(&stdout_of("run-shaders", &arguments, b""));
         // Clang 22 breaks its own convergence tokens when it optimises some loops for SPIR-V.
         let broken = if target == "spirv" { report.matches("Broken module").count() } else { 0 };
-        assert_eq!(report.matches("pass ").count() + broken, count, "{report}");
+        let for_the_other = report.matches("REQUIRES Vulkan").count();
+        assert_eq!(report.matches("pass ").count() + broken + for_the_other, count, "{report}");
     }
 }
 

@@ -9,11 +9,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{Module, Type, TypeId};
 
-use crate::hlsl::{Address, Field, ROW, Shape, Spot, Step, Sum, Term, place_in_rows};
+use crate::hlsl::{Address, Field, ROW, Shape, Spot, Step, Sum, Term, UNPADDED_MATRIX, place_in_rows};
 use crate::pipeline::Context;
 
-const UNPADDED_MATRIX: &str = "clang 22 drops the shape of a matrix in a constant buffer, so only a 4x4 one, \
-                               and what comes before it, can be placed; declare an array of vectors instead";
 const MISALIGNED: &str = "clang 22 places this member of a constant buffer where HLSL does not, unless by \
                           packoffset; give the members a packoffset, or declare a member in each gap";
 

@@ -14,6 +14,10 @@ use crate::pipeline::Context;
 /// The bytes in a row of a constant buffer.
 pub const ROW: u64 = 16;
 
+/// Why a read of a matrix in a constant buffer, or of what follows one, is refused.
+pub(crate) const UNPADDED_MATRIX: &str = "clang 22 drops the shape of a matrix in a constant buffer, so only a 4x4 one, \
+                               and what comes before it, can be placed; declare an array of vectors instead";
+
 /// Where a member goes after `end` bytes: no vector straddles two rows, and an aggregate starts one.
 pub fn place_in_rows(end: u64, size: u64, align: u64, is_aggregate: bool) -> u64 {
     let start = end.next_multiple_of(align);

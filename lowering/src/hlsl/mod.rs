@@ -9,6 +9,7 @@
 
 mod accesses;
 mod address;
+mod bit_fields;
 mod emit;
 mod entry;
 mod expand;
@@ -30,6 +31,7 @@ pub use flatten::{GROUP_SHARED, is_flattened};
 pub use handles::Handle;
 pub(crate) use handles::INDEX;
 pub use intrinsic::Intrinsic;
+pub(crate) use members::UNPADDED_MATRIX;
 pub use members::{Field, Member, ROW, Shape, Spot, Step, place_in_rows};
 use shaderbox_ir::{Body, Inst, Module};
 pub(crate) use spelling::respell;
@@ -65,11 +67,10 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "accesses",
         summary: "split copies, and loads and stores that span members",
-        run: Run::Bodies(
-            |cx, module, body| {
-                if accesses::split(cx, module, body)? { promote(cx, module, body) } else { Ok(()) }
-            },
-        ),
+        run: Run::Bodies(|cx, module, body| {
+            bit_fields::refuse(cx, module, body)?;
+            if accesses::split(cx, module, body)? { promote(cx, module, body) } else { Ok(()) }
+        }),
     },
     Pass {
         name: "handles",

@@ -23,11 +23,11 @@ pub(super) fn legalize(cx: &Context, module: &mut Module, body: &mut Body) -> Re
     Ok(())
 }
 
-/// An unused handle stays, since it takes part in the numbering of implicit bindings.
+/// Unused handles go, as they do at `-O3`, so that implicit bindings do not depend on the level.
 fn tidy(cx: &Context, module: &mut Module, body: &mut Body) {
     passes::simplify(module, body);
     passes::remove_dead_code(module, body, |module, call| {
-        cx.intrinsic(module, call).is_some_and(|it| !it.has_effect() && !it.makes_handle())
+        cx.intrinsic(module, call).is_some_and(|it| !it.has_effect())
     });
 }
 

@@ -21,7 +21,7 @@ use crate::pipeline::{Pass, Run};
 /// The passes that follow the shared ones.
 pub(crate) const PASSES: &[Pass] = &[
     Pass {
-        name: "members",
+        name: "address",
         summary: "reach buffers by member and images by texel",
         run: Run::Bodies(memory::address_members),
     },

@@ -34,6 +34,8 @@ pub struct Node {
     /// The same on the device.
     size: u64,
     pub has_16_bit_numbers: bool,
+    /// Whether it is, or holds, a matrix in rows whose shape clang has dropped.
+    pub is_shapeless: bool,
 }
 
 #[derive(Debug)]
@@ -60,6 +62,8 @@ pub struct Member {
     pub start: u64,
     /// The offset on the device.
     pub offset: u64,
+    /// False if that depends on the shape of a matrix.
+    pub is_placed: bool,
 }
 
 impl Node {
@@ -148,33 +152,44 @@ impl<'a> Layouts<'a> {
                 extent: size,
                 size,
                 has_16_bit_numbers: size == 2,
+                is_shapeless: false,
             }),
             Shape::Scalar => return Err(self.refuse(module, ty, "use numbers of 16, 32 or 64 bits")),
             Shape::Sequence { len: 0, .. } => return Err(self.refuse(module, ty, "give the array a length")),
-            Shape::Sequence { element, len, stride: step } => {
-                self.node(module, element, rule)?.map(|inner| {
-                    // Scalars without padding between them are the lanes of a vector or a matrix.
-                    let stride = match (rule, &inner.kind) {
-                        (Rule::Packed, _) => self.cx.packing.size_of(module, element),
-                        (Rule::Rows, Kind::Scalar) => step,
-                        (Rule::Rows, _) => inner.size.next_multiple_of(ROW),
-                    };
-                    let node = sequence(module, inner, len, step, stride);
-                    Node {
-                        plain: if matches!(module[ty].lanes(), Some(2..=4)) { ty } else { node.plain },
-                        ..node
-                    }
-                })
-            }
+            Shape::Sequence { element, len, stride } => self
+                .node(module, element, rule)?
+                .map(|inner| self.array(module, ty, inner, (len, stride), rule)),
             Shape::Struct(ref fields) => self.structure(module, ty, fields, rule)?,
         };
         Ok(self.nodes.entry((ty, rule)).or_insert(node.map(Rc::new)).clone())
     }
 
+    /// An array or a vector of `len` elements that are `step` bytes apart in the IR.
+    fn array(
+        &self,
+        module: &mut Module,
+        ty: TypeId,
+        inner: Rc<Node>,
+        (len, step): (u64, u64),
+        rule: Rule,
+    ) -> Node {
+        // Scalars without a row each are the lanes of a vector or a matrix.
+        let is_dense = matches!(inner.kind, Kind::Scalar) && step < ROW;
+        let stride = match rule {
+            Rule::Packed => self.cx.packing.size_of(module, ty) / len,
+            Rule::Rows if is_dense => step,
+            Rule::Rows => inner.size.next_multiple_of(ROW),
+        };
+        let is_matrix = rule == Rule::Rows && is_dense && len > 1 && module[ty].is_aggregate();
+        let mut node = sequence(module, inner, len, step, stride);
+        node.is_shapeless |= self.cx.is_from_clang_22 && is_matrix && !(len == 16 && step >= 4);
+        Node { plain: if matches!(module[ty].lanes(), Some(2..=4)) { ty } else { node.plain }, ..node }
+    }
+
     /// The offsets that `packoffset` gave the fields of a constant buffer, unless clang would have
     /// padded them so anyway. Its own padding aligns a vector to its whole size, as HLSL does not.
     fn stated_offsets(&self, module: &Module, fields: &[Field]) -> Option<Vec<u64>> {
-        let (layout, mut is_stated) = (&self.cx.layout, false);
+        let (layout, mut is_stated) = (&self.cx.layout, !self.cx.is_from_clang_22);
         let (mut end_in_ir, mut end) = (0, 0);
         let offset = |&Field { ty, offset, .. }: &Field| {
             let (start, size) = (end + (offset - end_in_ir), layout.store_size_of(module, ty));
@@ -196,6 +211,7 @@ impl<'a> Layouts<'a> {
     ) -> Result<Option<Node>> {
         let stated = if rule == Rule::Rows { self.stated_offsets(module, fields) } else { None };
         let (mut members, mut size) = (Vec::new(), 0);
+        let mut is_shapeless = false;
         for (index, field) in fields.iter().enumerate() {
             let Some(node) = self.node(module, field.ty, rule)? else { continue };
             let align = self.cx.packing.align_of(module, field.ty);
@@ -208,7 +224,9 @@ impl<'a> Layouts<'a> {
                 (Rule::Rows, None) => place_in_rows(size, node.size, align, module[field.ty].is_aggregate()),
             };
             size = offset + node.size;
-            members.push(Member { node, start: field.offset, offset });
+            let is_placed = !is_shapeless || stated.is_some();
+            is_shapeless |= node.is_shapeless;
+            members.push(Member { node, start: field.offset, offset, is_placed });
         }
         let Some(extent) = members.last().map(|last| last.start + last.node.extent) else { return Ok(None) };
         let plain = module.struct_type(&members.iter().map(|member| member.node.plain).collect::<Vec<_>>());
@@ -217,7 +235,14 @@ impl<'a> Layouts<'a> {
             _ => None,
         };
         let has_16_bit_numbers = members.iter().any(|member| member.node.has_16_bit_numbers);
-        Ok(Some(Node { kind: Kind::Struct { name, members }, plain, extent, size, has_16_bit_numbers }))
+        Ok(Some(Node {
+            kind: Kind::Struct { name, members },
+            plain,
+            extent,
+            size,
+            has_16_bit_numbers,
+            is_shapeless,
+        }))
     }
 }
 
@@ -232,6 +257,7 @@ fn sequence(module: &mut Module, element: Rc<Node>, count: u64, step: u64, strid
         plain: module.array_type(element.plain, count),
         extent: before_last * step + element.extent,
         size: before_last * stride + element.size,
+        is_shapeless: element.is_shapeless,
         has_16_bit_numbers: element.has_16_bit_numbers,
         kind: Kind::Sequence { element, count, step, stride },
     }

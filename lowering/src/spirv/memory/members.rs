@@ -7,7 +7,7 @@ use shaderbox_ir::{
 };
 
 use super::layout::{Kind, Member, Node, member_at};
-use crate::hlsl::{Emitter, Sum, Term};
+use crate::hlsl::{Emitter, Sum, Term, UNPADDED_MATRIX};
 use crate::limits::check_growth;
 use crate::{Error, Result};
 
@@ -48,6 +48,9 @@ impl Accessor<'_> {
     /// Does `action` to the value of type `ty` that lies at `offset` within `node`.
     pub fn access(&mut self, node: &Node, offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
         check_growth(self.builder.body.inst_count(), self.builder.line)?;
+        if node.is_shapeless && matches!(node.kind, Kind::Sequence { .. }) {
+            return Err(Error::unsupported(self.builder.line, UNPADDED_MATRIX));
+        }
         let module = &*self.builder.module;
         let shape = |ty: TypeId| (module[ty].lanes(), module[module.scalar_type(ty)].bits());
         if !module[node.plain].is_aggregate()
@@ -88,6 +91,21 @@ impl Accessor<'_> {
         value
     }
 
+    fn descend_to(
+        &mut self,
+        index: u32,
+        member: &Member,
+        offset: &Sum,
+        ty: TypeId,
+        action: Action,
+    ) -> Result<Value> {
+        if !member.is_placed {
+            return Err(Error::unsupported(self.builder.line, UNPADDED_MATRIX));
+        }
+        let index = self.builder.i32(index);
+        self.descend(index, &member.node, offset, ty, action)
+    }
+
     /// The index of the element that holds all of the value, and the offset within it.
     fn element(&mut self, element: &Node, step: i64, offset: &Sum, ty: TypeId) -> Option<(Value, Sum)> {
         let (own, inner) = offset.terms.iter().copied().partition(|term| term.stride % step == 0);
@@ -125,8 +143,7 @@ impl Accessor<'_> {
             if within.constant as u64 + size > member.extent {
                 return self.split(node, offset, ty, action);
             }
-            let index = self.builder.i32(index as u32);
-            return self.descend(index, member, &within, ty, action);
+            return self.descend_to(index as u32, &members[index], &within, ty, action);
         }
         if offset.terms.is_empty() {
             let end = offset.constant.saturating_add(size as i64);
@@ -155,11 +172,10 @@ impl Accessor<'_> {
         }
         for (member, index) in members.iter().zip(0..).filter(|(member, _)| member.node.extent >= size) {
             let within = self.builder.binary_int(BinaryOp::Sub, bytes, member.start);
-            let (last, index) =
-                (self.builder.i32((member.node.extent - size) as u32), self.builder.i32(index));
+            let last = self.builder.i32((member.node.extent - size) as u32);
             let is_inside = self.builder.cmp(Predicate::Ule, within, last);
             value = self.when(is_inside, value, |this| {
-                this.descend(index, &member.node, &any_offset(within), ty, action)
+                this.descend_to(index, member, &any_offset(within), ty, action)
             })?;
         }
         Ok(value)

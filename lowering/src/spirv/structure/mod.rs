@@ -5,9 +5,11 @@
 //! branch. Any other block follows the construct of its dominator; lanes on their way there carry
 //! its number, and `if (target == number)` picks them out wherever others are passing too.
 //!
-//! `shape` decides where each block goes, `nest` builds the new graph, and `repair` adds the phis
-//! for values whose definition no longer dominates their uses.
+//! `shape` decides where each block goes, `demote` takes out phis that would cost too much, `nest`
+//! builds the new graph, and `repair` adds the phis for values whose definition no longer
+//! dominates their uses.
 
+mod demote;
 mod nest;
 mod repair;
 mod shape;
@@ -43,6 +45,7 @@ pub(super) fn structurize(cx: &Context, module: &mut Module, body: &mut Body) ->
         return Ok(Constructs::default());
     }
     let shape = shape::Shape::of(cx, module, body)?;
+    demote::crowded_phis(module, body, &shape);
     let constructs = nest::nest(module, body, &shape)?;
     repair::repair(cx, module, body, &constructs)?;
     Ok(constructs)

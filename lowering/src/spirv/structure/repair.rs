@@ -3,9 +3,12 @@
 //! Nesting adds paths around a definition that no lane takes on its way to a use, so those paths
 //! bring `undef`. Nor does a lane that needs the value go round a loop that holds its definition
 //! without passing it again, so the back edges are left out, and no loop header gets a phi.
+//!
+//! A loop with many exits would need a wide phi for each. Once the phis outgrow the function, the
+//! remaining values go through variables, which drivers turn back into phis.
 
 use rustc_hash::FxHashMap;
-use shaderbox_ir::{Body, Cfg, Inst, InstId, Module, Op, Position, Type};
+use shaderbox_ir::{Body, Builder, Cfg, Inst, InstId, Module, Op, Position, Type};
 
 use super::{Construct, Constructs};
 use crate::Result;
@@ -13,6 +16,9 @@ use crate::hlsl::Intrinsic;
 use crate::limits::check_growth;
 use crate::passes::Ssa;
 use crate::pipeline::Context;
+
+/// How many operands of phis even the smallest function may gain.
+const FEW_PHI_OPERANDS: usize = 4096;
 
 pub(super) fn repair(
     cx: &Context,
@@ -30,6 +36,7 @@ pub(super) fn repair(
     let cfg = Cfg::from_edges(body.block_count(), body.entry(), edges);
     let (mut ssa, mut variables) = (Ssa::new(&cfg), FxHashMap::default());
     let (mut work, mut growth) = (body.inst_ids(), 0);
+    let (budget, mut locals) = (FEW_PHI_OPERANDS + work.len(), FxHashMap::default());
     while let Some(user) = work.pop() {
         for index in 0..body[user].args().len() {
             let Inst { op, ref operands, line, .. } = body[user];
@@ -47,6 +54,20 @@ pub(super) fn repair(
                 let copy = body.insert(Position::Before(user), body[definition].clone());
                 work.push(copy);
                 copy.into()
+            } else if growth > budget && !is_address {
+                let (ty, position) = (*ty, body.after(definition));
+                let mut builder = Builder { line, ..Builder::new(module, body, position) };
+                let local = *locals.entry(definition).or_insert_with(|| {
+                    let local = builder.alloca(ty, 0);
+                    builder.store(definition.into(), local, 0);
+                    local
+                });
+                builder.position = if op == Op::Phi {
+                    builder.body.before_terminator(used_in)
+                } else {
+                    Position::Before(user)
+                };
+                builder.load(ty, local, 0)
             } else {
                 let assignment = [(defined_in, definition.into())];
                 let variable =
