@@ -10,11 +10,10 @@
 //! | `SHADERBOX_FULL=1` | slow corpus tests take every file, not a sample |
 
 mod cases;
-mod lower_spirv;
-mod lowering;
 mod containers;
 mod diff;
 mod lower_spirv;
+mod lowering;
 mod manual;
 mod random;
 mod spirv;
