@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use shaderbox_container::value::Mark;
 
+pub(crate) use self::strings::fits_block;
 use crate::tree::{Node, Value};
 
 /// How wide a key is padded, and the column past which a list on one line wraps.

@@ -67,7 +67,8 @@ fn escape(out: &mut String, text: &str) {
     }
 }
 
-fn fits_block(text: &str) -> bool {
+/// Whether a literal block holds `text` unchanged.
+pub(crate) fn fits_block(text: &str) -> bool {
     // Nearly all text is plain ASCII, which this form of the test passes many bytes at a time.
     let is_plain = |chunk: &[u8]| {
         chunk.iter().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t'))

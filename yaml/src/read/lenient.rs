@@ -13,6 +13,7 @@ use shaderbox_container::value::{
     deserialize_parsed, find_name, parse_bool, parse_f32, parse_integer, unknown_name,
 };
 
+use super::blocks::Blocks;
 use crate::limits::ALIAS_EXPANSION;
 
 /// How many more bytes of values may be read. Only aliases can use it up.
@@ -42,15 +43,16 @@ impl Allowance {
 pub(super) struct Lenient<'a, T> {
     inner: T,
     allowance: &'a Allowance,
+    blocks: &'a Blocks,
 }
 
 impl<'a, T> Lenient<'a, T> {
-    pub fn new(inner: T, allowance: &'a Allowance) -> Self {
-        Self { inner, allowance }
+    pub fn new(inner: T, allowance: &'a Allowance, blocks: &'a Blocks) -> Self {
+        Self { inner, allowance, blocks }
     }
 
     fn wrap<U>(&self, inner: U) -> Lenient<'a, U> {
-        Lenient::new(inner, self.allowance)
+        Lenient::new(inner, self.allowance, self.blocks)
     }
 }
 
@@ -169,16 +171,19 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<'_, V> {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
         self.allowance.spend(text.len())?;
-        self.inner.visit_str(text)
+        match self.blocks.take(text) {
+            Some(block) => self.inner.visit_string(block.map_err(E::custom)?),
+            None => self.inner.visit_str(text),
+        }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        self.inner.visit_seq(Lenient::new(items, self.allowance))
+        self.inner.visit_seq(Lenient::new(items, self.allowance, self.blocks))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
         self.inner.visit_map(Entries {
-            entries: Lenient::new(entries, self.allowance),
+            entries: Lenient::new(entries, self.allowance, self.blocks),
             keys: None,
             seen: Vec::new(),
         })
@@ -190,7 +195,7 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Lenient<'_, S> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<S::Value, D::Error> {
         self.allowance.spend(2)?;
-        self.inner.deserialize(Lenient::new(deserializer, self.allowance))
+        self.inner.deserialize(Lenient::new(deserializer, self.allowance, self.blocks))
     }
 }
 

@@ -1,5 +1,6 @@
 //! All reading of YAML: a file's bytes to a model, with a line and column for whatever is wrong.
 
+mod blocks;
 mod lenient;
 mod locate;
 pub(crate) mod macros;
@@ -11,6 +12,7 @@ use std::borrow::Cow;
 use serde::de::DeserializeOwned;
 use shaderbox_container as container;
 
+use self::blocks::Blocks;
 use self::lenient::{Allowance, Lenient};
 use crate::limits::{ALIAS_EXPANSION, INPUT_SIZE};
 use crate::{Error, ErrorKind, Location, Result};
@@ -72,10 +74,21 @@ impl<'a> Source<'a> {
     }
 
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+        if let Some((outline, blocks)) = Blocks::lift(&self.text)
+            && let Ok(model) = (Source { text: outline.into(), tag: None }).deserialize_with(&blocks)
+            && blocks.are_taken()
+        {
+            return Ok(model);
+        }
+        // Only the whole text gives an error its true place.
+        self.deserialize_with(&Blocks::default())
+    }
+
+    fn deserialize_with<T: DeserializeOwned>(&self, blocks: &Blocks) -> Result<T> {
         nesting::check(&self.text)?;
         let allowance = Allowance::new(2 * self.text.len() + ALIAS_EXPANSION);
         let deserializer = serde_yaml::Deserializer::from_str(&self.text);
-        T::deserialize(Lenient::new(deserializer, &allowance))
+        T::deserialize(Lenient::new(deserializer, &allowance, blocks))
             .map_err(|error| self.explain(&error, allowance.is_spent()))
     }
 
