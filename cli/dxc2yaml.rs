@@ -42,8 +42,18 @@ pub struct Arguments {
 /// Runs the command.
 pub fn main() -> ExitCode {
     let Arguments { inputs, output, llvm, raw, raw_id, salvage } = Arguments::parse();
+    keep_freed_memory();
     let options = DumpOptions { llvm, raw, raw_id, salvage };
     exit(convert(&inputs, output.as_deref(), Wanted::Shader, Naming::Document, |bytes, log| {
         Ok(log.take(dump(bytes, options)?).into_bytes())
     }))
+}
+
+/// A dump builds and frees several large models in turn. glibc returns each to the kernel, and pays
+/// for its pages again, until it has once freed a block of that size. This one is never touched.
+fn keep_freed_memory() {
+    const LARGEST_THAT_COUNTS: usize = 31 << 20;
+    let mut block = Vec::<u8>::new();
+    _ = block.try_reserve_exact(LARGEST_THAT_COUNTS);
+    std::hint::black_box(block);
 }
