@@ -34,7 +34,7 @@ pub(super) fn check(program: &Program<'_>, findings: &mut Vec<Finding>) {
         let message = format!("lists {found}, but {} has {expected}", program.source());
         findings.push(path.key(key).fault(Rule::RuntimeData, message).between(found, expected));
     }
-    for (index, Function { name, .. }) in stored.functions.iter().enumerate() {
+    for (index, Function { name, .. }) in expected.functions.iter().enumerate() {
         if program.module.find_global(&**name).is_none() {
             let message = format!("is `{name}`, but {} has no such function", program.source());
             findings.push(path.key("Functions").item(index).key("Name").fault(Rule::RuntimeData, message));
@@ -42,13 +42,14 @@ pub(super) fn check(program: &Program<'_>, findings: &mut Vec<Finding>) {
     }
 }
 
-/// `stored`, with the registers, features and thread counts that the program has.
+/// `stored`, with the names, registers, features and thread counts that the program has.
 pub(in crate::inspect) fn follow_program(
     stored: &RuntimeData,
     module: &Module,
     derived: &Derived,
 ) -> RuntimeData {
     let mut data = stored.clone();
+    follow_names(&mut data.functions, module);
     let metadata = &derived.metadata;
     let registers: FxHashMap<_, _> =
         metadata.resources.iter().map(|it| ((it.class, it.id), it.registers())).collect();
@@ -70,6 +71,21 @@ pub(in crate::inspect) fn follow_program(
         }
     }
     data
+}
+
+/// RDAT lists functions in the program's order, which tells what a renamed one is now called.
+fn follow_names(functions: &mut [Function], module: &Module) {
+    let names: Vec<_> = module.bodies().map(|(id, _)| module.name_of(id)).collect();
+    let is_in_step = |(function, &name): (&Function, &&[u8])| {
+        *function.name == *name || module.find_global(&*function.name).is_none()
+    };
+    if functions.len() != names.len() || !functions.iter().zip(&names).all(is_in_step) {
+        return;
+    }
+    for (function, name) in functions.iter_mut().zip(names).filter(|(old, new)| *old.name != **new) {
+        let unmangled = name.strip_prefix(b"\x01?").and_then(|rest| rest.split(|&byte| byte == b'@').next());
+        (function.name, function.unmangled_name) = (name.into(), unmangled.unwrap_or(name).into());
+    }
 }
 
 fn stated_threads(function: &mut Function) -> Option<&mut Vec<u32>> {
