@@ -5,11 +5,13 @@
 
 mod containers;
 mod diff;
+mod editing;
 mod folders;
 mod inputs;
 mod lowering;
 mod measure;
 mod spirv;
+mod parts;
 
 use measure::Bench;
 
@@ -24,4 +26,6 @@ fn main() {
     folders::run(&bench);
     spirv::run(&bench);
     lowering::run(&bench);
+    editing::run(&bench);
+    parts::run(&bench);
 }

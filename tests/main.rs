@@ -12,9 +12,11 @@
 mod cases;
 mod containers;
 mod diff;
+mod editing;
 mod lower_spirv;
 mod lowering;
 mod manual;
+mod parts;
 mod random;
 mod spirv;
 mod support;

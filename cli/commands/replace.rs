@@ -53,6 +53,6 @@ fn source(from: &Input) -> Result<Vec<u8>> {
     let is_tag =
         |line: &str| line.trim_start_matches(['-', ' ']).to_ascii_lowercase().starts_with("!dxcontainer");
     let is_document = InputKind::of(&bytes) == InputKind::Text
-        && decode_text(&bytes).is_ok_and(|text| text.lines().any(is_tag));
+        && decode_text(&bytes).is_ok_and(|text| text.split(['\n', '\r']).any(is_tag));
     Ok(if is_document { load(&bytes)?.into_owned() } else { bytes })
 }

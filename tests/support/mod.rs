@@ -2,6 +2,7 @@
 
 pub mod corpus;
 pub mod edits;
+pub mod judge;
 mod sandbox;
 
 use std::ffi::OsStr;
@@ -25,6 +26,10 @@ pub fn in_repository(path: &str) -> PathBuf {
 /// The bytes of a file in `fixtures/`.
 pub fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(in_repository("fixtures").join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+pub fn is_spirv(shader: &[u8]) -> bool {
+    shaderbox_container::spirv::ByteOrder::of(shader).is_some()
 }
 
 pub fn is_set(variable: &str) -> bool {

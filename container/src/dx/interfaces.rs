@@ -80,6 +80,7 @@ pub struct Slot {
     /// How many slots it takes.
     pub span: u32,
     /// The classes that can fill it.
+    #[serde(serialize_with = "mark::rows")]
     pub classes: Vec<Implementation>,
 }
 
@@ -88,7 +89,7 @@ pub struct Slot {
 #[serde(rename_all = "PascalCase")]
 pub struct Implementation {
     /// Its position in `ClassTypes`.
-    #[serde(rename = "Type")]
+    #[serde(rename = "Type", serialize_with = "mark::identity")]
     pub class_type: u16,
     /// The program's `ft` table of its methods.
     pub function_table: u32,

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Reading, Writing};
 use super::linked::{Reader, Writer, each, terminated, words};
-use super::{Container, ReadOptions};
+use super::{Container, Frame, ReadOptions};
+use crate::limits::CONTAINER_NESTING;
 use crate::value::{Text, mark, wire_enum};
 use crate::{Error, Outcome, Result};
 
@@ -43,11 +44,27 @@ pub struct LibraryFunction {
     pub level9: Level9,
 }
 
+impl<'a> Frame<'a> {
+    /// The frame of a container in a part of another, which lies within `depth` more.
+    pub(crate) fn nested(bytes: &'a [u8], depth: usize) -> Result<Self> {
+        if depth >= CONTAINER_NESTING {
+            return Err(Error::limit(format!("containers nest more than {CONTAINER_NESTING} deep")));
+        }
+        let frame = Self::parse(bytes)?;
+        // Parts that overlap could each hold the whole again, and multiply the work at every level.
+        if frame.parts().iter().map(|part| part.data.len()).sum::<usize>() > bytes.len() {
+            return Err(Error::malformed(0, "the parts of this container within another overlap"));
+        }
+        Ok(frame)
+    }
+}
+
 /// The content of LIBF.
 impl Content for Container {
     const CHECKS_ITSELF: bool = true;
 
     fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Self> {
+        Frame::nested(bytes, reading.depth)?;
         let options = ReadOptions { salvage: false, ..reading.options };
         let Outcome { value, warnings } = Self::read_nested(bytes, options, reading.depth + 1)?;
         reading.warnings.extend(warnings.into_iter().map(|warning| warning.in_key("Container")));

@@ -137,6 +137,8 @@ contents! {
     "Interfaces" => interfaces: super::interfaces::Interfaces, in IFCE;
     /// The index of one of FXC's libraries.
     "Library" => library: super::Library, in LIBH;
+    /// What a function of one of FXC's libraries takes and gives.
+    "FunctionSignature" => function_signature: super::FunctionSignature, in LFS0;
     /// A function of one of FXC's libraries.
     "Container" => container: super::Container, in LIBF;
 }

@@ -3,7 +3,6 @@
 use super::content::Reading;
 use super::frame::table_end;
 use super::{Container, Filler, FourCc, Frame, Header, Part, RawPart, ReadOptions, Signing, Version};
-use crate::limits::CONTAINER_NESTING;
 use crate::value::Computed;
 use crate::{Error, Outcome, Result};
 
@@ -35,9 +34,6 @@ impl Container {
         depth: usize,
         wanted: &dyn Fn(&RawPart<'_>) -> bool,
     ) -> Result<Outcome<Self>> {
-        if depth > CONTAINER_NESTING {
-            return Err(Error::limit(format!("containers nest more than {CONTAINER_NESTING} deep")));
-        }
         if options.llvm {
             return super::llvm::read(bytes, options);
         }

@@ -3,9 +3,8 @@
 use shaderbox_ir::{Module, bitcode};
 
 use crate::dx::{
-    Container, Content, FourCc, Frame, Part, Program, ProgramView, ShaderHash, Signing, WriteOptions,
+    Container, Content, FourCc, Frame, Part, Program, ProgramView, RawPart, ShaderHash, Signing, WriteOptions,
 };
-use crate::limits::CONTAINER_NESTING;
 use crate::value::{Computed, Data};
 use crate::{Error, Outcome, Result};
 
@@ -28,8 +27,10 @@ impl<'a> Editor<'a> {
     ) -> Result<()> {
         for (index, part) in self.container.parts.iter_mut().enumerate() {
             let (name, mut warnings) = (part.name, Vec::new());
-            let locate =
-                |error: Error| error.reworded(|message| format!("{name}: {message}")).in_item("Parts", index);
+            let start = self.frame.parts().get(index).map_or(0, RawPart::data_offset);
+            let locate = |error: Error| {
+                error.rebased(start).reworded(|message| format!("{name}: {message}")).in_item("Parts", index)
+            };
             if let Some(bytes) = edit(name, bytes_of(part), &mut warnings).map_err(locate)? {
                 part.data = Some(Data(bytes));
             }
@@ -125,12 +126,4 @@ pub(super) fn edit_module(
         return Ok(None);
     }
     with_bitcode(part, bitcode::write_with(&module, &encoding.unwrap_or_default())?).map(Some)
-}
-
-/// The frame of a container in a part of another, which lies within `depth` more.
-pub(super) fn nested(bytes: &[u8], depth: usize) -> Result<Frame<'_>> {
-    if depth >= CONTAINER_NESTING {
-        return Err(Error::limit(format!("containers nest more than {CONTAINER_NESTING} deep")));
-    }
-    Frame::parse(bytes)
 }

@@ -6,7 +6,7 @@ use crate::dx::wire::{Cursor, U16, U32, wire_records};
 use crate::dx::{FourCc, ResourceClass};
 use crate::{Error, Result};
 
-pub(super) const PARTS: [FourCc; 3] = [FourCc::Aon9, FourCc(*b"XNAS"), FourCc(*b"XNAP")];
+pub(super) const PARTS: [FourCc; 3] = [FourCc::Aon9, FourCc::XNAS, FourCc::XNAP];
 
 wire_records! {
     struct Header {

@@ -114,6 +114,11 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// Serializes a list with each item on a line of its own.
+pub fn rows<T: Serialize, S: Serializer>(items: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(items.iter().map(|item| Mark::Flow.on(item)))
+}
+
 /// [`usual`] for a value that goes on one line when it is shown.
 pub fn usual_flow<T: Serialize + Default + PartialEq, S: Serializer>(
     value: &T,

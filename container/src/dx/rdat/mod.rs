@@ -10,7 +10,7 @@ mod references;
 mod schema;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 pub use names::*;
 pub use references::{Bytes, EmbeddedRootSignature, RawIndex, ResourceReference};
@@ -20,7 +20,7 @@ use self::pools::{Builder, INDEX_ARRAYS, KNOWN_PARTS, Pools, RAW_BYTES, STRINGS,
 use super::content::{Content, Reading, Writing};
 use super::linked::{bytes_of, each, terminated, words};
 use crate::Result;
-use crate::value::{Data, Text, mark};
+use crate::value::{Data, Mark, Text, mark};
 
 /// The content of RDAT.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,9 +41,16 @@ pub struct RuntimeData {
     /// The tables of a later compiler.
     #[serde(serialize_with = "mark::usual")]
     pub unknown_tables: Vec<UnknownTable>,
+    /// Which numbers the tables have.
+    #[serde(serialize_with = "numbers_hint")]
+    pub table_numbers: TableNumbers,
     /// The pools as they were, where they are not what the fields alone give.
     #[serde(serialize_with = "mark::layout")]
     pub layout: Option<Layout>,
+}
+
+fn numbers_hint<S: Serializer>(numbers: &TableNumbers, serializer: S) -> Result<S::Ok, S::Error> {
+    Mark::Usual.on_if(mark::is_default(numbers), Mark::Layout.on(numbers)).serialize(serializer)
 }
 
 /// A table without a schema here.
@@ -51,7 +58,7 @@ pub struct RuntimeData {
 #[serde(rename_all = "PascalCase")]
 pub struct UnknownTable {
     /// The number of its type.
-    #[serde(rename = "Type")]
+    #[serde(rename = "Type", serialize_with = "mark::identity")]
     pub table_type: u32,
     /// Its header and records.
     pub data: Data,
@@ -155,16 +162,14 @@ impl RuntimeData {
         for (part_type, mut bytes) in parts {
             header.push((start + body.len()) as u32);
             bytes.resize(bytes.len().next_multiple_of(4), 0);
-            body.extend(bytes_of(&[part_type, bytes.len() as u32]));
+            body.extend(bytes_of(&[self.table_numbers.stored(part_type), bytes.len() as u32]));
             body.extend(bytes);
         }
         Ok([bytes_of(&header), body].concat())
     }
-}
 
-impl Content for RuntimeData {
-    fn read(bytes: &[u8], _: &mut Reading<'_>) -> Result<Self> {
-        let pools = Pools::parse(bytes)?;
+    fn decode(bytes: &[u8], table_numbers: TableNumbers) -> Result<Self> {
+        let pools = Pools::parse(bytes, table_numbers)?;
         let unknown = pools.parts.iter().filter(|part| !KNOWN_PARTS.contains(&part.0));
         let mut data = Self {
             resources: pools.table()?,
@@ -173,6 +178,7 @@ impl Content for RuntimeData {
             unknown_tables: unknown
                 .map(|&(table_type, bytes)| UnknownTable { table_type, data: bytes.into() })
                 .collect(),
+            table_numbers,
             ..Self::default()
         };
         data.declared_functions = data.declared_in(pools.part(STRINGS));
@@ -182,6 +188,14 @@ impl Content for RuntimeData {
             data.layout = Some(Layout::of(&pools));
         }
         Ok(data)
+    }
+}
+
+impl Content for RuntimeData {
+    fn read(bytes: &[u8], _: &mut Reading<'_>) -> Result<Self> {
+        // Nothing states the numbering, but under the wrong one the last stage's table is missing.
+        Self::decode(bytes, TableNumbers::Current)
+            .or_else(|error| Self::decode(bytes, TableNumbers::DXC18).or(Err(error)))
     }
 
     fn write(&self, writing: &mut Writing<'_>) -> Result<()> {

@@ -1,6 +1,9 @@
 //! The named numbers that only RDAT has.
 
-use crate::value::{wire_enum, wire_flags};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::dx::ShaderKind;
+use crate::value::{mark, wire_enum, wire_flags};
 
 wire_flags! {
     /// How a resource is declared and used.
@@ -15,11 +18,24 @@ wire_flags! {
     pub struct OptionalFeatures(u32) { UsesDerivatives = 0, RequiresGroup = 1 }
 }
 
-wire_flags! {
-    /// The stages in which a function can run.
-    pub struct Stages(u32) {
-        Pixel = 0, Vertex = 1, Geometry = 2, Hull = 3, Domain = 4, Compute = 5, Library = 6, RayGeneration = 7,
-        Intersection = 8, AnyHit = 9, ClosestHit = 10, Miss = 11, Callable = 12, Mesh = 13, Amplification = 14, Node = 15,
+/// The stages in which a function can run, a bit for each [`ShaderKind`]. A document lists their names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stages(pub u32);
+
+impl Serialize for Stages {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let kinds: Vec<_> = (0..32).filter(|bit| self.0 >> bit & 1 == 1).map(ShaderKind).collect();
+        mark::flow(&kinds, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Stages {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<ShaderKind>::deserialize(deserializer)?.into_iter().try_fold(Self(0), |stages, kind| {
+            let bit = 1u32.checked_shl(kind.0.into());
+            bit.map(|bit| Self(stages.0 | bit))
+                .ok_or_else(|| de::Error::custom(format!("stage {kind} has no bit; the last is 31")))
+        })
     }
 }
 
@@ -90,4 +106,25 @@ wire_flags! {
 wire_enum! {
     /// The geometry that a hit group is for.
     pub struct HitGroupType(u32) { Triangle = 0, ProceduralPrimitive = 1 }
+}
+
+wire_enum! {
+    /// Whose numbers the tables of signatures and stages have. DXC 1.9 raised each by one.
+    pub struct TableNumbers(u8) { Current = 0, DXC18 = 1 }
+}
+
+impl TableNumbers {
+    /// The current type of a table that is stored as `stored`.
+    pub(super) fn current(self, stored: u32) -> u32 {
+        match (self, stored) {
+            (Self::DXC18, 12..=20) => stored + 1,
+            (Self::DXC18, 21) => 12,
+            _ => stored,
+        }
+    }
+
+    /// The reverse of [`Self::current`].
+    pub(super) fn stored(self, current: u32) -> u32 {
+        (12..=21).find(|&stored| self.current(stored) == current).unwrap_or(current)
+    }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::field::{Row, Table};
+use super::names::TableNumbers;
 use super::schema::Resource;
 use crate::dx::linked::{Reader, bytes_of, terminated, words};
 use crate::dx::wire::{Cursor, check_size};
@@ -39,7 +40,7 @@ fn dangling(what: &str, at: impl std::fmt::Display) -> Error {
 }
 
 impl<'a> Pools<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+    pub fn parse(bytes: &'a [u8], numbers: TableNumbers) -> Result<Self> {
         let reader = Reader::new(bytes);
         let [VERSION, count] = reader.words(0)? else {
             return Err(Error::malformed(0, "only version 0x10 is known"));
@@ -47,7 +48,7 @@ impl<'a> Pools<'a> {
         let parts = reader.table(8, count, 4, |offset| {
             let [offset] = words(offset);
             let [part_type, size] = reader.words(offset)?;
-            Ok((part_type, reader.slice(offset + 8, size as usize)?))
+            Ok((numbers.current(part_type), reader.slice(offset + 8, size as usize)?))
         })?;
         Ok(Self {
             reader,

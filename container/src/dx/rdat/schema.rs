@@ -1,6 +1,6 @@
 //! Every record of RDAT, stated once for the reader, the writer and the document. Keys follow DXC's names.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::field::{Field, Place, Row, Table, bits, byte, half, numbers, records, refuse_arm, word};
 use super::names::*;
@@ -13,7 +13,7 @@ use crate::dx::{
 };
 use crate::dxil::ElementType;
 use crate::value::mark::{flow, hex, identity, usual, usual_flow};
-use crate::value::{Data, Text};
+use crate::value::{Data, Mark, Text, mark};
 
 numbers! {
     @new ElementType, FeatureFlags, HitGroupType, InputPrimitive, InterpolationMode, LaunchType, MeshOutputTopology,
@@ -23,6 +23,18 @@ numbers! {
 }
 
 type Signature = Option<Vec<SignatureElement>>;
+
+/// Leaves out a zero that `ShaderFlags`, which follows it, shows to be there.
+fn usual_zero<S: Serializer>(value: &Option<u8>, serializer: S) -> Result<S::Ok, S::Error> {
+    Mark::Usual.on_if(*value == Some(0), value).serialize(serializer)
+}
+
+fn rows<T: Serialize, S: Serializer>(items: &Option<Vec<T>>, serializer: S) -> Result<S::Ok, S::Error> {
+    match items {
+        Some(items) => mark::rows(items, serializer),
+        None => serializer.serialize_none(),
+    }
+}
 
 records! {
     /// A resource that the library binds.
@@ -34,7 +46,7 @@ records! {
         "Space" space: u32 = word(12),
         "LowerBound" lower_bound: u32 = word(16),
         "UpperBound" upper_bound: u32 = word(20),
-        "Flags" flags: ResourceFlags = word(28); "usual",
+        "Flags" flags: ResourceFlags = word(28); "usual_flow",
     }
 
     /// A function that the library defines. The fields from byte 44 on came with validator 1.8.
@@ -46,12 +58,12 @@ records! {
         "FunctionDependencies" dependencies: Option<Vec<Text>> = word(12),
         "PayloadSizeInBytes" payload_size: u32 = word(20); "usual",
         "AttributeSizeInBytes" attribute_size: u32 = word(24); "usual",
-        "Features" features: FeatureFlags = bits(28, 0, 40); "usual",
-        "OptionalFeatures" optional_features: OptionalFeatures = bits(33, 0, 24); "usual",
-        "ShaderStageFlag" stages: Stages = word(36); "flow",
+        "Features" features: FeatureFlags = bits(28, 0, 40); "usual_flow",
+        "OptionalFeatures" optional_features: OptionalFeatures = bits(33, 0, 24); "usual_flow",
+        "ShaderStageFlag" stages: Stages = word(36),
         "MinShaderTarget" min_shader_target: ShaderTarget = word(40); "flow",
-        "MinimumExpectedWaveLaneCount" min_wave_size: Option<u8> = byte(44),
-        "MaximumExpectedWaveLaneCount" max_wave_size: Option<u8> = byte(45),
+        "MinimumExpectedWaveLaneCount" min_wave_size: Option<u8> = byte(44); "usual_zero",
+        "MaximumExpectedWaveLaneCount" max_wave_size: Option<u8> = byte(45); "usual_zero",
         "ShaderFlags" shader_flags: Option<ShaderFlags> = half(46); "flow",
         "Node" node: Option<Node> = word(48) => shader_kind is ShaderKind::Node,
         "VS" vertex: Option<VertexInfo> = word(48) => shader_kind is ShaderKind::Vertex,
@@ -76,16 +88,16 @@ records! {
     Subobject in 6, (24, 24); {
         "Name" name: Text = word(4); "identity",
         "Kind" kind: SubobjectKind = word(0),
-        "Flags" state_object_flags: Option<StateObjectFlags> = word(8) => kind is SubobjectKind::StateObjectConfig,
+        "Flags" state_object_flags: Option<StateObjectFlags> = word(8); "flow" => kind is SubobjectKind::StateObjectConfig,
         "RootSignature" root_signature: Option<EmbeddedRootSignature> = word(8)
             => kind is SubobjectKind::GlobalRootSignature | SubobjectKind::LocalRootSignature,
         "Subobject" subobject: Option<Text> = word(8) => kind is SubobjectKind::SubobjectToExportsAssociation,
-        "Exports" exports: Option<Vec<Text>> = word(12) => kind is SubobjectKind::SubobjectToExportsAssociation,
+        "Exports" exports: Option<Vec<Text>> = word(12); "flow" => kind is SubobjectKind::SubobjectToExportsAssociation,
         "MaxPayloadSizeInBytes" max_payload_size: Option<u32> = word(8) => kind is SubobjectKind::RaytracingShaderConfig,
         "MaxAttributeSizeInBytes" max_attribute_size: Option<u32> = word(12) => kind is SubobjectKind::RaytracingShaderConfig,
         "MaxTraceRecursionDepth" max_trace_recursion_depth: Option<u32> = word(8)
             => kind is SubobjectKind::RaytracingPipelineConfig | SubobjectKind::RaytracingPipelineConfig1,
-        "PipelineFlags" pipeline_flags: Option<PipelineFlags> = word(12) => kind is SubobjectKind::RaytracingPipelineConfig1,
+        "PipelineFlags" pipeline_flags: Option<PipelineFlags> = word(12); "flow" => kind is SubobjectKind::RaytracingPipelineConfig1,
         "Type" hit_group_type: Option<HitGroupType> = word(8) => kind is SubobjectKind::HitGroup,
         "AnyHit" any_hit: Option<Text> = word(12) => kind is SubobjectKind::HitGroup,
         "ClosestHit" closest_hit: Option<Text> = word(16) => kind is SubobjectKind::HitGroup,
@@ -105,7 +117,7 @@ records! {
     Node in 11, (20, 20); {
         "LaunchType" launch_type: LaunchType = word(0),
         "GroupSharedBytesUsed" group_shared_bytes: u32 = word(4); "usual",
-        "Attribs" attributes: Option<Vec<NodeAttribute>> = word(8),
+        "Attribs" attributes: Option<Vec<NodeAttribute>> = word(8); "rows",
         "Inputs" inputs: Option<Vec<Port>> = word(16),
         "Outputs" outputs: Option<Vec<Port>> = word(12),
     }
@@ -129,7 +141,7 @@ records! {
     Port in 10, (8, 8); {
         "Kind" kind: PortKind = byte(0),
         "Flags" flags: PortFlags = bits(1, 0, 24); "usual_flow",
-        "Attribs" attributes: Option<Vec<PortAttribute>> = word(4),
+        "Attribs" attributes: Option<Vec<PortAttribute>> = word(4); "rows",
     }
 
     /// One attribute of a node's input or output: a node's name, a field of the record or a number.
@@ -150,7 +162,7 @@ records! {
     /// An input or output of an entry point.
     SignatureElement in 13, (16, 16); {
         "SemanticName" semantic_name: Text = word(0); "identity",
-        "SemanticIndices" semantic_indices: Option<Vec<u32>> = word(4),
+        "SemanticIndices" semantic_indices: Option<Vec<u32>> = word(4); "identity",
         "SemanticKind" semantic_kind: SemanticKind = byte(8),
         "ComponentType" component_type: ElementType = byte(9),
         "InterpolationMode" interpolation: InterpolationMode = byte(10),

@@ -28,7 +28,7 @@ pub struct Reflection {
     #[serde(default, serialize_with = "mark::producer")]
     pub creator: Text,
     /// The compiler's options.
-    #[serde(default, serialize_with = "mark::usual")]
+    #[serde(default, serialize_with = "mark::usual_flow")]
     pub flags: CompileFlags,
     /// How many interfaces the program binds.
     #[serde(default, serialize_with = "mark::usual")]
@@ -77,7 +77,7 @@ pub struct Binding {
     #[serde(rename = "ID")]
     pub id: Option<u32>,
     /// How it was declared.
-    #[serde(default, serialize_with = "mark::usual")]
+    #[serde(default, serialize_with = "mark::usual_flow")]
     pub flags: InputFlags,
 }
 
@@ -94,7 +94,7 @@ pub struct ConstantBuffer {
     /// The size in bytes.
     pub size: u32,
     /// How it was declared.
-    #[serde(default, serialize_with = "mark::usual")]
+    #[serde(default, serialize_with = "mark::usual_flow")]
     pub flags: BufferFlags,
     /// The content.
     #[serde(default)]

@@ -8,8 +8,8 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Reading, Writing};
-use crate::Result;
 use crate::value::{Data, Text, mark, wire_enum};
+use crate::{Error, Result};
 
 wire_enum! {
     /// What a section holds.
@@ -128,6 +128,7 @@ models! {
     /// The header of the list of texts.
     pub struct ContentsHeader {
         /// The size of this header and the entries. DXC leaves it zero.
+        #[serde(serialize_with = "mark::layout")]
         pub aligned_size_in_bytes: Option<u32>,
         /// Reserved.
         #[serde(serialize_with = "mark::usual")]
@@ -168,6 +169,7 @@ models! {
         #[serde(serialize_with = "mark::usual")]
         pub header: ArgsHeader,
         /// The arguments.
+        #[serde(serialize_with = "mark::rows")]
         pub args: Vec<Arg>,
     }
 
@@ -185,6 +187,7 @@ models! {
     /// An option and its value. Either may be empty.
     pub struct Arg {
         /// The option.
+        #[serde(serialize_with = "mark::identity")]
         pub arg: Text,
         /// The value.
         pub value: Text,
@@ -231,6 +234,17 @@ impl Content for SourceInfo {
     }
 
     fn write(&self, writing: &mut Writing<'_>) -> Result<()> {
+        if let (Some(Names { entries: names, .. }), Some(Contents { entries: texts, .. })) =
+            (&self.names, &self.contents)
+            && names.len() != texts.len()
+        {
+            let message = format!(
+                "{} here and {} under `Names`: each file needs an entry in both",
+                texts.len(),
+                names.len()
+            );
+            writing.warnings.push(Error::invalid(message).in_key("Entries").in_key("Contents"));
+        }
         writing.put(&*write::source_info(self)?);
         Ok(())
     }

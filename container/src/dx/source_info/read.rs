@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use super::*;
-use crate::Error;
 use crate::dx::linked::{halves, words};
 use crate::dx::wire::Cursor;
 use crate::limits::EMBEDDED_SOURCE_SIZE;

@@ -4,7 +4,6 @@ use std::io::Read;
 
 use super::read::expand;
 use super::*;
-use crate::Error;
 use crate::dx::linked::{bytes_of, each, joined, terminated};
 
 /// The number that is given, or else the one computed.

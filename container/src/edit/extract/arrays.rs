@@ -73,6 +73,10 @@ impl<'a> Scanner<'a> {
         self.rest.split_off(..length).unwrap_or_default()
     }
 
+    fn rest_of_line(&mut self) -> &'a [u8] {
+        self.take_while(|byte| !matches!(byte, b'\n' | b'\r'))
+    }
+
     fn skip(&mut self, count: usize) {
         self.rest = self.rest.get(count..).unwrap_or_default();
     }
@@ -91,8 +95,8 @@ impl<'a> Scanner<'a> {
                     value
                 });
             }
-            [b',' | b' ' | b'\t' | b'\r' | b'\\' | b'(' | b')', ..] => self.skip(1),
-            [b'/', b'/', ..] => self.skip_past(b"\n"),
+            [b',' | b' ' | b'\t' | b'\\' | b'(' | b')', ..] => self.skip(1),
+            [b'/', b'/', ..] => _ = self.rest_of_line(),
             [b'#', b'[', ..] => self.skip_past(b"]"),
             [b'#', ..] => self.directive(),
             [b'/', b'*', ..] => self.skip_past(b"*/"),
@@ -115,7 +119,7 @@ impl<'a> Scanner<'a> {
 
     /// People keep a shader's source under `#if 0` within its array, which must not end there.
     fn directive(&mut self) {
-        let line = self.take_while(|byte| byte != b'\n');
+        let line = self.rest_of_line();
         let mut words = line.split(|&byte| !is_word(byte)).filter(|word| !word.is_empty());
         match (words.next().unwrap_or_default(), &mut self.disabled) {
             (b"if", None) if words.next() == Some(b"0") => {
@@ -139,7 +143,7 @@ impl<'a> Scanner<'a> {
 
     fn punctuation(&mut self, byte: u8) {
         self.is_negative = byte == b'-';
-        if !matches!(byte, b'\n' | b'-') {
+        if !matches!(byte, b'\n' | b'\r' | b'-') {
             self.end_array();
         }
         match byte {
@@ -148,7 +152,7 @@ impl<'a> Scanner<'a> {
                 self.name = if self.candidate.is_empty() { self.name } else { self.candidate };
                 (self.candidate, self.is_past_name) = (&[], byte == b'=');
             }
-            b'\n' => self.is_past_name = false,
+            b'\n' | b'\r' => self.is_past_name = false,
             b';' | b'}' if !self.is_past_name => self.candidate = &[],
             _ => {}
         }
@@ -160,7 +164,7 @@ impl<'a> Scanner<'a> {
         while let Some(&byte) = self.rest.split_off_first() {
             let value = match byte {
                 b'\\' => self.escape(),
-                _ if byte == quote || byte == b'\n' => return,
+                _ if [quote, b'\n', b'\r'].contains(&byte) => return,
                 _ => Some(byte.into()),
             };
             self.values.extend(value.map(i64::from));
@@ -224,8 +228,10 @@ mod tests {
                 "#if 0\n// it's a listing\nmov r0, l(1)\n#endif\nconst BYTE g_main[] =\r\n{{\r\n 68, 88, /* x */ 66, 200,\r\n{zeros} }};"
             ),
             format!(
-                "static const uint32_t g_main[SIZE] = {{\n#if 0\nfloat4 f() {{ return 1; }}\n#endif\n0xC8425844u, 0, 0, 0, 0 }};"
+                "static const uint32_t g_main[SIZE] = {{\n#if 0\nfloat4 f() {{ return 1; }}\n#endif\n{:#X}u, 0, 0, 0, 0 }};",
+                0xC842_5844u32
             ),
+            format!("#pragma once\r// A note.\rconst BYTE g_main[] = {{ 68, 88, 66, 200, {zeros} }};"),
             format!("pub const g_main: &[u8; 20] = &[0x44_u8, 0o130, b'B', 0b1100_1000, {zeros}];"),
             format!("std::array<int8_t, 20> g_main{{'D', 0130, (char)66, -56, {zeros}}};"),
             format!("const char *g_main = \"DX\"\n  \"\\102\\xc8{nuls}\";"),

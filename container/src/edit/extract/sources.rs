@@ -8,7 +8,6 @@ use crate::dx::source_info::SourceInfo;
 use crate::dx::wire::Budget;
 use crate::dx::{Content, FourCc, Frame, ProgramView};
 use crate::edit::Shader;
-use crate::edit::editor::nested;
 use crate::spirv::{Id, Module, Op};
 use crate::{Error, Result};
 
@@ -43,7 +42,9 @@ fn in_container(frame: &Frame<'_>, depth: usize) -> Result<Sources> {
                     .map(|info| info.files().map(|(name, text)| (name.to_vec(), text)).collect()),
                 FourCc::SPDB => fxc_debug::in_pdb(part.data),
                 FourCc::SDBG => fxc_debug::in_sdbg(part.data),
-                FourCc::LIBF => nested(part.data, depth).and_then(|frame| in_container(&frame, depth + 1)),
+                FourCc::LIBF => {
+                    Frame::nested(part.data, depth).and_then(|frame| in_container(&frame, depth + 1))
+                }
                 _ => in_program(part.data),
             };
             sources.extend(found.map_err(|error| {

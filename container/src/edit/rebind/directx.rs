@@ -9,7 +9,7 @@ use crate::dx::rdat::RuntimeData;
 use crate::dx::wire::{Cursor, U32};
 use crate::dx::{FourCc, Frame, ResourceType, RootSignature, ShaderKind};
 use crate::dxil::{Metadata, Resource};
-use crate::edit::editor::{Editor, edit_content, edit_module, nested};
+use crate::edit::editor::{Editor, edit_content, edit_module};
 use crate::edit::level9;
 use crate::inspect::{Coverage, fxc};
 use crate::{Error, Outcome, Result};
@@ -50,7 +50,7 @@ pub(super) fn rebind(
     editor.edit_parts(|name, bytes, warnings| {
         match (name, plan.as_ref().filter(|plan| !plan.is_empty())) {
             (FourCc::LIBF, _) => {
-                let outcome = rebind(&nested(bytes, depth)?, moves, bound, depth + 1)?;
+                let outcome = rebind(&Frame::nested(bytes, depth)?, moves, bound, depth + 1)?;
                 warnings.extend(outcome.warnings);
                 Ok(Some(outcome.value))
             }

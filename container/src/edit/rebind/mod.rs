@@ -1,5 +1,6 @@
 //! Moving bindings.
 
+mod clspv;
 mod directx;
 mod dxbc;
 mod dxil;

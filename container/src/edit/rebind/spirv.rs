@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Bound, Move, Slot};
+use super::{Bound, Move, Slot, clspv};
 use crate::spirv::{Decoration, Id, Module, Op};
 use crate::{Error, Result};
 
 /// Where the module's words hold an id's descriptor set and its binding.
 type Places = [Option<usize>; 2];
 
-fn decorated(module: &Module<'_>) -> Result<BTreeMap<Id, Places>> {
+fn decorated(module: &Module<'_>) -> BTreeMap<Id, Places> {
     let mut places: BTreeMap<Id, Places> = BTreeMap::new();
     let mut groups = Vec::new();
     for instruction in module.instructions().take_while(|instruction| instruction.op() != Op::Function) {
@@ -30,22 +30,13 @@ fn decorated(module: &Module<'_>) -> Result<BTreeMap<Id, Places>> {
                     *own = [own[0].or(shared[0]), own[1].or(shared[1])];
                 }
             }
-            (Op::ExtInstImport, _)
-                if instruction
-                    .string(1)
-                    .is_some_and(|name| name.starts_with(b"NonSemantic.ClspvReflection")) =>
-            {
-                return Err(Error::invalid(
-                    "the module's clspv reflection states its bindings too, and would be left wrong",
-                ));
-            }
             _ => {}
         }
     }
     for group in groups {
         places.remove(&group);
     }
-    Ok(places)
+    places
 }
 
 pub(super) fn rebind(mut module: Module<'_>, moves: &[Move], bound: &mut Bound) -> Result<Vec<u8>> {
@@ -57,12 +48,13 @@ pub(super) fn rebind(mut module: Module<'_>, moves: &[Move], bound: &mut Bound) 
         })
     };
     let variables: Vec<(Slot, Places)> =
-        decorated(&module)?.into_values().filter_map(|places| Some((slot_of(places)?, places))).collect();
+        decorated(&module).into_values().filter_map(|places| Some((slot_of(places)?, places))).collect();
     bound.extend(variables.iter().map(|(slot, _)| (*slot, slot.to_string())));
-    let targets: BTreeMap<Slot, Slot> = moves.iter().map(|each| (each.from, each.to)).collect();
+    let moves = moves.iter().filter(|each| bound.contains_key(&each.from));
+    let targets: BTreeMap<Slot, Slot> = moves.map(|each| (each.from, each.to)).collect();
     let mut taken: BTreeSet<Slot> =
         bound.keys().copied().filter(|slot| !targets.contains_key(slot)).collect();
-    for &Move { from, to } in moves.iter().filter(|each| bound.contains_key(&each.from)) {
+    for (from, &to) in &targets {
         if !taken.insert(to) {
             return Err(Error::invalid(format!(
                 "{from} cannot move to {to}: it would overlap what is bound there; choose a free binding, or move that too"
@@ -90,5 +82,6 @@ pub(super) fn rebind(mut module: Module<'_>, moves: &[Move], bound: &mut Bound) 
     for (at, value) in values {
         module.words.to_mut()[at] = value;
     }
+    clspv::rebind(&mut module, &targets)?;
     Ok(module.to_bytes())
 }

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::Stripped;
 use crate::dx::shex::Code;
 use crate::dx::{Filler, FourCc, Frame, MAGIC, ProgramView};
-use crate::edit::editor::{Editor, edit_module, nested};
+use crate::edit::editor::{Editor, edit_module};
 use crate::edit::extract::shaders_within;
 use crate::edit::level9;
 use crate::{Error, Outcome, Result};
@@ -25,8 +25,6 @@ const DEBUG_PARTS: [FourCc; 8] = [
 
 /// The effects runtime binds by reflection, so the shaders within an effect keep STAT and RDEF.
 const DEBUG_PARTS_OF_EFFECTS: [FourCc; 2] = [FourCc::SPDB, FourCc::SDBG];
-
-const EFFECT: FourCc = FourCc(*b"FX10");
 
 /// What to remove.
 #[derive(Clone, Copy)]
@@ -59,7 +57,14 @@ pub(super) fn remove_parts(frame: &Frame<'_>, parts: &[FourCc]) -> Result<Outcom
 fn names_within(name: FourCc) -> Option<String> {
     match name {
         FourCc::DXIL => Some("the bitcode".to_owned()),
-        FourCc::PRIV | FourCc::RDAT | FourCc::IFCE | FourCc::LIBH => Some(name.to_string()),
+        FourCc::PRIV
+        | FourCc::RDAT
+        | FourCc::IFCE
+        | FourCc::LIBH
+        | FourCc::LFS0
+        | FourCc::FX10
+        | FourCc::XNAP
+        | FourCc::XNAS => Some(name.to_string()),
         _ => (!name.is_known()).then(|| name.to_string()),
     }
 }
@@ -75,11 +80,11 @@ fn remove(
     let mut editor = Editor::new(frame);
     editor.edit_parts(|name, bytes, _| match name {
         _ if unwanted.parts.contains(&name) => Ok(None),
-        FourCc::LIBF => Ok(Some(remove(&nested(bytes, depth)?, unwanted, found, depth + 1)?.value)),
+        FourCc::LIBF => Ok(Some(remove(&Frame::nested(bytes, depth)?, unwanted, found, depth + 1)?.value)),
         _ if !unwanted.is_thorough => Ok(None),
         FourCc::DXIL => without_debug_info(bytes),
         FourCc::SHDR | FourCc::SHEX => Ok(without_comments(bytes)),
-        EFFECT => stripped_effect(bytes, depth).map(Some),
+        FourCc::FX10 => stripped_effect(bytes, depth).map(Some),
         _ if level9::PARTS.contains(&name) => level9::without_debug_comments(bytes),
         _ => Ok(None),
     })?;
@@ -99,7 +104,8 @@ fn stripped_effect(part: &[u8], depth: usize) -> Result<Vec<u8>> {
     for (offset, shader) in shaders_within(part)?.into_iter().filter(|(_, shader)| shader.starts_with(&MAGIC))
     {
         let unwanted = Unwanted { parts: &DEBUG_PARTS_OF_EFFECTS, is_thorough: true };
-        let mut new = remove(&nested(shader, depth)?, unwanted, &mut BTreeSet::new(), depth + 1)?.value;
+        let mut new =
+            remove(&Frame::nested(shader, depth)?, unwanted, &mut BTreeSet::new(), depth + 1)?.value;
         let length = (new.len() as u32).to_le_bytes();
         if new.len() > shader.len() {
             return Err(Error::malformed(offset, "the parts of this shader overlap"));
