@@ -42,10 +42,12 @@ fn spirv_dis_text_assembles_as_spirv_as_has_it() {
         let Some(listing) = listing(path).and_then(|bytes| String::from_utf8(bytes).ok()) else {
             return false;
         };
+        // YAML reads every line break as a line feed.
+        let listing = listing.replace("\r\n", "\n");
         let arguments = ["--preserve-numeric-ids", "-", "-o", "-"];
         let theirs = stdout_of("spirv-as", &arguments, listing.as_bytes());
         let indented: String = listing.lines().flat_map(|line| ["  ", line, "\n"]).collect();
-        let ours = from_yaml(&format!("--- !spirv\nInstructions: |\n{indented}")).unwrap();
+        let ours = from_yaml(&format!("# macros: off\n--- !spirv\nInstructions: |\n{indented}")).unwrap();
         assert!(ours[20..] == theirs[20..]);
         true
     });
