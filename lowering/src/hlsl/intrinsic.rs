@@ -91,10 +91,11 @@ intrinsics! {
     WaveUMin "I:I" ".wave.reduce.umin";
     WaveMax "N:N" ".wave.reduce.max";
     WaveUMax "I:I" ".wave.reduce.umax";
-    DdxCoarse "F:F" ".ddx.coarse";
-    DdyCoarse "F:F" ".ddy.coarse";
+    DdxCoarse "F:F" ".ddx.coarse" | "spv.ddx";
+    DdyCoarse "F:F" ".ddy.coarse" | "spv.ddy";
     DdxFine "F:F" ".ddx.fine";
     DdyFine "F:F" ".ddy.fine";
+    Fwidth "F:F" "spv.fwidth";
 
     Sin "F:F" "sin";
     Cos "F:F" "cos";

@@ -13,7 +13,7 @@ use super::blocks::{in_flow_order, remove_unreachable};
 use crate::limits::MAX_SPLIT_MEMBERS;
 
 /// Computes with the members of structs and arrays, and with the lanes of those vectors that
-/// `keep` refuses. A bitcast to or from a vector of `i1` is split too.
+/// `keep` refuses. A bitcast to or from a vector of `i1` or an odd integer is split too.
 ///
 /// Calls, loads, stores and returns keep their types: their operands are put together by inserts,
 /// and their results taken apart by extracts. Parts that nothing uses are left for
@@ -151,9 +151,12 @@ impl Scalarizer<'_> {
         let Inst { op, ty, ref operands, .. } = self.builder.body[id];
         let Some(&first) = operands.first() else { return self.splits(ty) && op == Op::Phi };
         let (last, source) = (operands[operands.len() - 1], self.builder.type_of(first));
-        let is_bit_vector = |ty| matches!(self.builder.module[ty], Type::Vector(TypeId::I1, _));
+        let is_odd = |ty| match self.builder.module[ty] {
+            Type::Int(bits) => !matches!(bits, 16 | 32 | 64),
+            ref other => matches!(other, Type::Vector(TypeId::I1, _)),
+        };
         match op {
-            Op::Cast(CastOp::Bitcast) if is_bit_vector(ty) || is_bit_vector(source) => true,
+            Op::Cast(CastOp::Bitcast) if is_odd(ty) || is_odd(source) => true,
             Op::ExtractValue(_) => self.is_gone(first) && self.splits(source),
             Op::ExtractElement if self.builder.module.int_value(last).is_some() => {
                 (self.is_gone(first) || first.as_const().is_some()) && self.splits(source)

@@ -117,6 +117,6 @@ pub(super) fn is_convergent(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(intrinsic, IsFirstLane | WaveAll | WaveAny | WaveBallot | WaveCountBits | WaveReadLane)
         || matches!(intrinsic, WaveSum | WaveUSum | WaveMin | WaveUMin | WaveMax | WaveUMax)
-        || matches!(intrinsic, DdxCoarse | DdyCoarse | DdxFine | DdyFine)
+        || matches!(intrinsic, DdxCoarse | DdyCoarse | DdxFine | DdyFine | Fwidth)
         || matches!(intrinsic, GroupBarrierWithSync | DeviceBarrierWithSync | AllBarrierWithSync)
 }

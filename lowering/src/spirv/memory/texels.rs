@@ -105,7 +105,7 @@ impl Texel {
 
     /// `value` as a texel. Three lanes are written as four, since the formats that hold them have four.
     fn whole(&self, e: &mut Emitter, value: Value, count: i64) -> Value {
-        if count != 3
+        if count % 2 == 0
             && e.module.scalar_type(e.type_of(value)) == self.image.sampled
             && self.unit() == self.image.sampled
         {

@@ -72,6 +72,7 @@ impl Writer<'_> {
             DdyCoarse => self.derivative(Op::DPdyCoarse, call),
             DdxFine => self.derivative(Op::DPdxFine, call),
             DdyFine => self.derivative(Op::DPdyFine, call),
+            Fwidth => self.derivative(Op::FwidthCoarse, call),
             All => self.plain(Op::All, &[], call),
             Any => self.plain(Op::Any, &[], call),
             FDot => self.plain(Op::Dot, &[], call),

@@ -74,7 +74,9 @@ impl Writer<'_> {
     /// Pointers and handles are followed back from their uses, and tokens have done their work.
     fn has_form(&self, inst: &Inst) -> bool {
         let is_address = matches!(self.module[inst.ty], Type::Pointer { .. } | Type::Target(_) | Type::Token);
-        !is_address || (inst.callee().is_some() && self.cx.intrinsic(self.module, inst).is_none())
+        !is_address
+            || matches!(inst.op, IrOp::AtomicRmw(..))
+            || (inst.callee().is_some() && self.cx.intrinsic(self.module, inst).is_none())
     }
 
     fn define(&mut self, id: InstId) -> Result<()> {
