@@ -1,4 +1,4 @@
-# Without STAT and ILDB the frame is right, the other parts are as they were, and `info` knows as much.
+# Without STAT and ILDB the frame is right, and the other parts are as they were.
 # RUN: shaderbox strip fixtures/scale-debug.dxil --part STAT,ildb -o a.dxil && shaderbox check a.dxil > /dev/null
 # RUN: dxc2yaml a.dxil | grep -E '^  (- Name|Hash|FileSize|PartOffsets)'
 # RUN: for p in PSV0 HASH DXIL; do shaderbox extract a.dxil --part $p -o new; shaderbox extract fixtures/scale-debug.dxil --part $p | cmp - new; done

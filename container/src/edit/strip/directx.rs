@@ -131,7 +131,7 @@ fn without_comments(part: &[u8]) -> Option<Vec<u8>> {
     })
 }
 
-/// DXC keeps debug information in ILDB, but its assembler and linker, and Clang, may leave it in the program.
+/// DXC keeps debug information in ILDB, but a tool that assembles IR may leave it in the program.
 fn without_debug_info(part: &[u8]) -> Result<Option<Vec<u8>>> {
     const SOURCE: &[u8] = b"dx.source.";
     const DEBUG: &[u8] = b"llvm.dbg.";
