@@ -88,8 +88,7 @@ fn handles_keep_their_names() {
 /// A hunk's whole calls and extracts as a function, with a handle and arguments for what it lacks.
 fn function_of(hunk: &str, number: usize) -> String {
     let code: Vec<_> = hunk.lines().map(str::trim).filter(|line| !line.starts_with(';')).collect();
-    let statements =
-        code.chunk_by(|_, next| !next.starts_with('%') && !next.starts_with("call") && !next.is_empty());
+    let statements = code.chunk_by(|_, next| next.starts_with("target(") || next.starts_with(['@', 'i']));
     let is_kept = |it: &String| {
         let is_whole_call = it.contains("call") && it.contains("@llvm.dx") && it.ends_with(')');
         (is_whole_call && !it.starts_with("%buffer")) || it.contains("%check")
