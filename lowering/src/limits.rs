@@ -22,6 +22,12 @@ pub const MAX_OBJECT_BYTES: u64 = 1 << 22;
 /// The casts and `getelementptr`s between a pointer and what it points into.
 pub const MAX_POINTER_STEPS: usize = 1024;
 
+/// The instructions that are followed to list the values of a byte offset.
+pub const MAX_OFFSET_STEPS: usize = 256;
+
+/// The blocks that are walked in all, over the nested cycles of irreducible code.
+pub const MAX_BLOCKS_UNTANGLED: usize = 1 << 22;
+
 /// The members of a constant buffer that are weighed as the meaning of one address.
 pub const MAX_MEMBERS_TRIED: usize = 1 << 14;
 

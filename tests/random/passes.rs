@@ -37,7 +37,7 @@ fn transformed(text: &str, keeps_vectors: bool) -> Module {
     let keep = |module: &Module, ty| keeps_vectors && matches!(module[ty], Type::Vector(_, 2..=4));
     let passes: [&dyn Fn(&mut Module, &mut Body); 7] = [
         &promote,
-        &make_reducible,
+        &|module, body| make_reducible(module, body).unwrap(),
         &|module, body| scalarize(module, body, keep),
         &|module, body| remove_dead_code(module, body, |_, _| false),
         &|module, body| (!keeps_vectors).then(|| widen_integers(module, body, false).unwrap()).unwrap_or(()),

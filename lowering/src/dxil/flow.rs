@@ -19,7 +19,7 @@ pub(super) fn tidy(cx: &Context, module: &mut Module, body: &mut Body) -> Result
         }
     }
     passes::remove_unreachable(body);
-    passes::make_reducible(module, body);
+    passes::make_reducible(module, body)?;
     passes::merge_blocks(body);
     refuse_endless_loops(cx, body);
     Ok(())

@@ -1,6 +1,6 @@
 //! A pointer as what it points into, plus a byte offset.
 
-use shaderbox_ir::{BinaryOp, Body, CastOp, Flags, Inst, Module, Op, Type, TypeId, Value};
+use shaderbox_ir::{BinaryOp, Body, CastOp, Flags, Inst, InstId, Module, Op, Type, TypeId, Value};
 use smallvec::SmallVec;
 
 use super::{Emitter, Intrinsic};
@@ -107,7 +107,12 @@ impl Address {
                 }
                 stride = cx.layout.stride_of(module, outer);
             }
-            self.offset.add_term(module, body, index, stride as i64);
+            // Clang indexes no array by bytes, so such an index chooses among members.
+            if stride == 1 && cx.is_from_clang_22 && index.as_const().is_none() {
+                self.offset.terms.push(Term { index, stride: 1 });
+            } else {
+                self.offset.add_term(module, body, index, stride as i64);
+            }
         }
         self.may_step_back |= is_last_constant && !gep.flags.contains(Flags::INBOUNDS);
     }
@@ -138,6 +143,28 @@ impl Address {
             }
             Root::Other(_) => None,
         }
+    }
+
+    /// A pointer of type `ty` to this address.
+    pub fn emit(&self, e: &mut Emitter, ty: TypeId) -> Value {
+        let (zero, first_new) = (e.i32(0), e.body.inst_count());
+        let start = match self.root {
+            Root::Element { handle, index } => e.intrinsic(Intrinsic::GetPointer, ty, &[handle, index]),
+            Root::Constants { handle } => e.intrinsic(Intrinsic::GetPointer, ty, &[handle, zero]),
+            Root::Object(base) | Root::Other(base) => e.cast(CastOp::AddrSpaceCast, base, ty),
+        };
+        let start = e.displace(start, self.offset.constant);
+        let pointer = self.offset.terms.iter().fold(start, |pointer, term| {
+            let index = e.word(term.index);
+            let steps = e.times(index, term.stride.signum());
+            e.advance(pointer, steps, term.stride.unsigned_abs())
+        });
+        for new in (first_new..e.body.inst_count()).map(InstId::new) {
+            if !self.may_step_back && matches!(e.body[new].op, Op::Gep(_)) {
+                e.body[new].flags = Flags::INBOUNDS;
+            }
+        }
+        pointer
     }
 
     /// This address, `bytes` further on.

@@ -171,6 +171,7 @@ impl Search<'_> {
                 Spot::Padding
             }
             &Shape::Sequence { element, stride, .. } => self.in_sequence(ty, element, stride, offset),
+            Shape::Struct(_) if offset.terms.iter().any(|term| term.stride.abs() == 1) => Spot::Unknown,
             Shape::Struct(fields) => self.in_struct(ty, fields, offset),
         }
     }

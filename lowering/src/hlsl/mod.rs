@@ -19,6 +19,7 @@ mod handles;
 mod intrinsic;
 mod members;
 mod misnumbered;
+mod offsets;
 mod pointers;
 mod spelling;
 mod sunk;
@@ -98,6 +99,7 @@ fn resolve_pointers(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
     if sunk::separate(cx, module, body) {
         pointers::resolve(cx, module, body)?;
     }
+    offsets::separate(cx, module, body);
     Ok(())
 }
 

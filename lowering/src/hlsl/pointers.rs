@@ -1,40 +1,54 @@
 //! Removing `phi`s and `select`s of pointers, which neither target has.
 //!
 //! LLVM makes them when it sinks the loads or stores of two branches into one. Each becomes
-//! `phi`s or `select`s of plain values: which target, which handle, which element, what offset.
+//! `phi`s or `select`s of plain values: which target, which handle, which element, what indices.
 //! An access through one with several targets becomes a `switch` with an access for each.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{
-    BlockId, Body, CastOp, Inst, InstId, Module, Op, Position, Predicate, Replacements, TypeId, Value,
+    BlockId, Body, Cfg, Inst, InstId, Module, Op, Position, Predicate, Replacements, TypeId, Value,
 };
 
 use super::address::{gcd, is_constant_buffer};
 use super::flatten::is_flattened;
-use super::{Address, Emitter, Intrinsic, Root, remove_dead_pointers};
+use super::{Address, Emitter, Root, Term, remove_dead_pointers};
 use crate::limits::MAX_POINTER_TARGETS;
 use crate::pipeline::Context;
 use crate::{Error, Result};
 
 /// Something that a merged pointer may point into.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Target {
     /// A variable, or a buffer's handle.
     base: Value,
     is_buffer: bool,
-    /// The member's offset. Members are told apart where they will have to be named again.
+    /// Members are told apart where they will have to be named again.
+    member: Option<Member>,
+}
+
+/// All of an address but the values of its indices.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Member {
     offset: i64,
+    strides: BTreeSet<i64>,
+    may_step_back: bool,
 }
 
 /// A `phi` or `select` of pointers, and the values that take its place.
 #[derive(Default)]
 struct Merge {
+    /// Its place in flow order.
+    rank: usize,
     /// The numbers of its targets, each with the merged handle of a buffer.
     targets: Vec<(usize, Option<Value>)>,
-    /// A divisor of every offset; 0 if that is always zero.
+    /// A divisor of every offset into a target without members; 0 if that is always zero.
     granule: u64,
-    /// The target's number, the buffer's element, and the offset.
+    /// The target's number, the buffer's element, and that offset.
     words: Vec<Value>,
+    /// The index for each stride of a member.
+    indices: BTreeMap<i64, Value>,
 }
 
 #[derive(Default)]
@@ -50,7 +64,11 @@ pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Res
     let mut insts = body.inst_ids();
     let is_merge =
         |&inst: &InstId| matches!(body[inst].op, Op::Phi | Op::Select) && module[body[inst].ty].is_pointer();
-    let merged: Vec<InstId> = insts.iter().copied().filter(is_merge).collect();
+    let mut merged: Vec<InstId> = insts.iter().copied().filter(is_merge).collect();
+    if merged.len() > 1 {
+        let cfg = Cfg::new(body);
+        merged.sort_by_key(|&merge| body.block_of(merge).and_then(|block| cfg.rank(block)));
+    }
     let mut merges = Merges::default();
     merges.find_targets(cx, module, body, &merged)?;
     merges.make_values(cx, module, body, &merged);
@@ -138,38 +156,69 @@ impl Merges {
         }
     }
 
-    /// The number of the target of a pointer that is not merged, whose offset is left to count
-    /// from there. An undefined pointer has none.
-    fn number(&mut self, module: &Module, body: &Body, address: &mut Address) -> Option<usize> {
-        let (base, is_buffer) = match address.root {
+    fn number(&mut self, target: Target) -> usize {
+        *self.numbers.entry(target).or_insert_with_key(|target| {
+            self.targets.push(target.clone());
+            self.targets.len() - 1
+        })
+    }
+
+    /// The number of the start of what a pointer that is not merged points into. An undefined
+    /// pointer has none.
+    fn start(&mut self, module: &Module, body: &Body, root: Root) -> Option<usize> {
+        let (base, is_buffer) = match root {
             Root::Other(Value::Const(_)) => return None,
             Root::Object(base) | Root::Other(base) => (base, false),
             Root::Element { handle, .. } | Root::Constants { handle } => (handle, true),
         };
-        let is_flat = !is_buffer && is_flattened(module, body, base);
-        let offset = if is_flat { 0 } else { std::mem::take(&mut address.offset.constant) };
-        let target = Target { base, is_buffer, offset };
-        Some(*self.numbers.entry(target).or_insert_with(|| {
-            self.targets.push(target);
-            self.targets.len() - 1
-        }))
+        let member = (is_buffer || !is_flattened(module, body, base)).then(Member::default);
+        Some(self.number(Target { base, is_buffer, member }))
     }
 
-    fn find_targets(&mut self, cx: &Context, module: &Module, body: &Body, merged: &[InstId]) -> Result<()> {
-        self.merges.extend(merged.iter().map(|&merge| (merge, Merge::default())));
-        let mut followers: FxHashMap<InstId, Vec<InstId>> = FxHashMap::default();
+    /// The number of the target that lies `step`'s offset on from another.
+    fn moved(&mut self, number: usize, step: &Address) -> usize {
+        let mut target = self.targets[number].clone();
+        if let Some(member) = &mut target.member {
+            member.offset = (member.offset.wrapping_add(step.offset.constant) as i32).into();
+            member.strides.extend(step.offset.terms.iter().map(|term| term.stride));
+            member.may_step_back |= step.may_step_back;
+        }
+        self.number(target)
+    }
+
+    /// The address that the merge `id` takes. A loop's constant step counts as an index.
+    fn choice(&self, cx: &Context, module: &mut Module, body: &Body, id: InstId, pointer: Value) -> Address {
+        let mut address = Address::of(cx, module, body, pointer);
+        let loops = self.merge_at(&address).is_some_and(|it| self.merges[&it].rank >= self.merges[&id].rank);
+        if loops && address.offset.constant != 0 {
+            let stride = std::mem::take(&mut address.offset.constant);
+            address.offset.terms.push(Term { index: module.const_i32(1).into(), stride });
+        }
+        address
+    }
+
+    fn find_targets(
+        &mut self,
+        cx: &Context,
+        module: &mut Module,
+        body: &Body,
+        merged: &[InstId],
+    ) -> Result<()> {
+        self.merges
+            .extend(merged.iter().zip(0..).map(|(&id, rank)| (id, Merge { rank, ..Merge::default() })));
+        let mut followers: FxHashMap<InstId, Vec<(InstId, Address)>> = FxHashMap::default();
         let mut news = Vec::new();
         for &merge in merged {
             for choice in choices(&body[merge]) {
-                let mut address = Address::of(cx, module, body, body[merge].operands[choice]);
-                let target = match self.merge_at(&address) {
-                    Some(source) => {
-                        followers.entry(source).or_default().push(merge);
-                        None
-                    }
-                    None => self.number(module, body, &mut address),
-                };
-                news.push((merge, target, address.offset.granule()));
+                let address = self.choice(cx, module, body, merge, body[merge].operands[choice]);
+                let granule = address.offset.granule();
+                if let Some(source) = self.merge_at(&address) {
+                    followers.entry(source).or_default().push((merge, address));
+                    news.push((merge, None, granule));
+                } else if let Some(start) = self.start(module, body, address.root) {
+                    let granule = if self.targets[start].member.is_some() { 0 } else { granule };
+                    news.push((merge, Some(self.moved(start, &address)), granule));
+                }
             }
         }
         while let Some((id, target, granule)) = news.pop() {
@@ -186,7 +235,9 @@ impl Merges {
                     format!("this pointer has over {MAX_POINTER_TARGETS} targets; index one array instead");
                 return Err(Error::limit(body[id].line, message));
             }
-            news.extend(followers.get(&id).into_iter().flatten().map(|&next| (next, target, granule)));
+            for (next, step) in followers.get(&id).into_iter().flatten() {
+                news.push((*next, target.map(|target| self.moved(target, step)), granule));
+            }
         }
         Ok(())
     }
@@ -196,7 +247,10 @@ impl Merges {
             let merge = self.merges.entry(id).or_default();
             merge.words = (0..3).map(|_| twin(module, body, id, TypeId::I32).into()).collect();
             for (number, handle) in &mut merge.targets {
-                let Target { base, is_buffer, .. } = self.targets[*number];
+                let Target { base, is_buffer, ref member } = self.targets[*number];
+                for &stride in member.iter().flat_map(|member| &member.strides) {
+                    merge.indices.entry(stride).or_insert_with(|| twin(module, body, id, TypeId::I32).into());
+                }
                 let ty = body.type_of(module, base);
                 *handle = is_buffer.then(|| twin(module, body, id, ty).into());
             }
@@ -223,26 +277,38 @@ impl Merges {
 
     /// What each twin of a merge takes where the merge takes `pointer`.
     fn parts(&mut self, e: &mut Emitter, id: InstId, pointer: Value) -> Vec<(Value, Value)> {
-        let mut address = Address::of(e.cx, e.module, e.body, pointer);
-        let (mut words, handles) = match self.merge_at(&address) {
-            Some(source) => (self.merges[&source].words.clone(), self.merges[&source].targets.clone()),
+        let (cx, zero, builder) = (e.cx, e.i32(0), &mut **e);
+        let address = self.choice(cx, builder.module, builder.body, id, pointer);
+        let (mut words, targets, mut indices) = match self.merge_at(&address).map(|it| &self.merges[&it]) {
+            Some(source) => (source.words.clone(), source.targets.clone(), source.indices.clone()),
             None => {
-                let Some(number) = self.number(e.module, e.body, &mut address) else { return Vec::new() };
-                let element = if let Root::Element { index, .. } = address.root { index } else { e.i32(0) };
-                (
-                    vec![e.i32(number as u32), element, e.i32(0)],
-                    vec![(number, Some(self.targets[number].base))],
-                )
+                let Some(start) = self.start(e.module, e.body, address.root) else { return Vec::new() };
+                let element = if let Root::Element { index, .. } = address.root { index } else { zero };
+                let words = vec![e.i32(start as u32), element, zero];
+                (words, vec![(start, Some(self.targets[start].base))], BTreeMap::new())
             }
         };
+        let (old_number, mut handles) = (words[0], FxHashMap::default());
+        for &(old, handle) in &targets {
+            let new = self.moved(old, &address);
+            handles.insert(new, handle);
+            if new != old {
+                let new = e.i32(new as u32);
+                let is_old = (targets.len() > 1).then(|| e.cmp_int(Predicate::Eq, old_number, old as u64));
+                words[0] = is_old.map_or(new, |is_old| e.select(is_old, new, words[0]));
+            }
+        }
         let offset = address.offset.emit(e, 1);
         words[2] = e.sum(words[2], offset);
+        for term in &address.offset.terms {
+            let (sum, index) = (indices.entry(term.stride).or_insert(zero), e.word(term.index));
+            *sum = e.sum(*sum, index);
+        }
         let merge = &self.merges[&id];
-        let handles = merge
-            .targets
-            .iter()
-            .filter_map(|&(number, twin)| twin.zip(handles.iter().find(|(other, _)| *other == number)?.1));
-        merge.words.iter().copied().zip(words).chain(handles).collect()
+        let handles = merge.targets.iter().filter_map(|&(number, twin)| twin.zip(*handles.get(&number)?));
+        let indices =
+            merge.indices.iter().map(|(stride, &twin)| (twin, *indices.get(stride).unwrap_or(&zero)));
+        merge.words.iter().copied().zip(words).chain(handles).chain(indices).collect()
     }
 
     /// Replaces the first merged pointer that `inst` uses. Gives the instructions that then stand
@@ -282,25 +348,24 @@ impl Merges {
         address: &Address,
         ty: TypeId,
     ) -> Value {
-        let target = self.targets[number];
-        let mut pointer = match handle {
-            Some(handle) => {
-                let is_whole = is_constant_buffer(e.module, e.type_of(handle));
-                let element = if is_whole { e.i32(0) } else { merge.words[1] };
-                e.intrinsic(Intrinsic::GetPointer, ty, &[handle, element])
-            }
-            None => e.cast(CastOp::AddrSpaceCast, target.base, ty),
+        let (target, mut address) = (&self.targets[number], address.clone());
+        address.root = match handle {
+            Some(handle) if is_constant_buffer(e.module, e.type_of(handle)) => Root::Constants { handle },
+            Some(handle) => Root::Element { handle, index: merge.words[1] },
+            None => Root::Object(target.base),
         };
-        pointer = e.displace(pointer, target.offset + address.offset.constant);
-        if merge.granule != 0 {
-            let steps = e.over(merge.words[2], merge.granule);
-            pointer = e.advance(pointer, steps, merge.granule);
+        if let Some(member) = &target.member {
+            address.offset.add_constant(member.offset);
+            address
+                .offset
+                .terms
+                .extend(member.strides.iter().map(|&stride| Term { index: merge.indices[&stride], stride }));
+            address.may_step_back |= member.may_step_back;
+        } else if merge.granule != 0 {
+            let index = e.over(merge.words[2], merge.granule);
+            address.offset.terms.push(Term { index, stride: merge.granule as i64 });
         }
-        address.offset.terms.iter().fold(pointer, |pointer, term| {
-            let index = e.word(term.index);
-            let steps = e.times(index, term.stride.signum());
-            e.advance(pointer, steps, term.stride.unsigned_abs())
-        })
+        address.emit(e, ty)
     }
 }
 

@@ -7,7 +7,7 @@ use shaderbox_ir::{
 };
 
 /// The result of an operation of type `ty`, unless it is undefined, a NaN or not known here.
-pub(super) fn fold(module: &mut Module, op: Op, ty: TypeId, operands: &[ConstId]) -> Option<ConstId> {
+pub(crate) fn fold(module: &mut Module, op: Op, ty: TypeId, operands: &[ConstId]) -> Option<ConstId> {
     match (op, operands) {
         (Op::ExtractElement, &[vector, index]) => module.const_member(vector, module.int_value(index)?),
         (Op::ExtractValue(path), &[whole]) => {

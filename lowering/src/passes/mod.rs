@@ -22,6 +22,7 @@ mod widen;
 
 pub use blocks::{in_flow_order, merge_blocks, remove_unreachable};
 pub use dead_code::remove_dead_code;
+pub(crate) use fold::fold;
 pub use inline::inline;
 pub use loops::Loops;
 pub use promote::promote;

@@ -5,20 +5,22 @@
 //! the source. Edges within an iteration stay, so lanes that ran an iteration together still do.
 //! A block that dominated another still does, so only the entries' phis need mending.
 
-use rustc_hash::FxHashMap;
-use shaderbox_ir::{BlockId, Body, Builder, Dominators, Module, Op, Position, Table, TypeId, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderbox_ir::{
+    BlockId, Body, Builder, Dominators, Error, Module, Op, Place, Position, Result, Table, TypeId, Value,
+};
 
 use super::blocks::remove_unreachable;
-use crate::limits::MAX_ENTRIES_KEPT;
+use crate::limits::{MAX_BLOCKS_UNTANGLED, MAX_ENTRIES_KEPT};
 
 /// Makes the control flow reducible. Code that already is, is left as it is.
-pub fn make_reducible(module: &mut Module, body: &mut Body) {
+pub fn make_reducible(module: &mut Module, body: &mut Body) -> Result<()> {
     let cfg = remove_unreachable(body);
     let dominators = Dominators::new(&cfg);
     let is_natural = |from, to| cfg.rank(to) > cfg.rank(from) || dominators.dominates(to, from);
-    if body.blocks().iter().all(|&from| cfg.successors(from).iter().all(|&to| is_natural(from, to))) {
-        return;
-    }
+    let is_tangled = |&to: &BlockId| cfg.predecessors(to).iter().any(|&from| !is_natural(from, to));
+    let tangled: FxHashSet<_> = body.blocks().iter().copied().filter(is_tangled).collect();
+    let Some(&first) = tangled.iter().min() else { return Ok(()) };
     let mut graph =
         Graph { module, nodes: Table::filled(body.block_count(), Node::default()), body, regions: 0 };
     for (place, &block) in graph.body.blocks().iter().enumerate() {
@@ -26,11 +28,22 @@ pub fn make_reducible(module: &mut Module, body: &mut Body) {
         graph.nodes[block].predecessors = cfg.predecessors(block).to_vec();
     }
     let mut regions = vec![graph.body.blocks().to_vec()];
+    let mut walked = 0;
     while let Some(region) = regions.pop() {
+        walked += region.len();
+        if walked > MAX_BLOCKS_UNTANGLED {
+            let line = graph.body.terminator(first).map_or(0, |branch| graph.body[branch].line);
+            let message =
+                "this loop has several entries and is nested too deeply to give it one; compile with -O0";
+            return Err(Error::new(Place::line(line), message));
+        }
         for cycle in graph.cycles(&region) {
-            regions.push(graph.give_one_entry(cycle));
+            if cycle.iter().any(|block| tangled.contains(block)) {
+                regions.push(graph.give_one_entry(cycle));
+            }
         }
     }
+    Ok(())
 }
 
 #[derive(Clone, Default)]

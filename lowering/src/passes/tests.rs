@@ -293,7 +293,7 @@ fn a_second_entry_is_reached_within_the_first_iteration() {
           br label %cycle
         cycle.edge.2:
           br label %cycle";
-    check(make_reducible, TWO_ENTRIES, expected);
+    check(|module, body| make_reducible(module, body).unwrap(), TWO_ENTRIES, expected);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub(crate) const PASSES: &[Pass] = &[
         name: "reducible",
         summary: "give each cycle one entry",
         run: Run::Bodies(|_, module, body| {
-            passes::make_reducible(module, body);
+            passes::make_reducible(module, body)?;
             Ok(())
         }),
     },
