@@ -12,6 +12,7 @@
 mod cases;
 mod containers;
 mod diff;
+mod drop_in;
 mod editing;
 mod lower_spirv;
 mod lowering;

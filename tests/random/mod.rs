@@ -6,7 +6,7 @@ mod hlsl;
 mod ir;
 mod passes;
 mod program;
-mod rng;
+pub mod rng;
 mod shaders;
 mod vulkan;
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use zerocopy::{Immutable, IntoBytes};
 
 use super::wire::{U32, check_size, narrow};
-use super::{FourCc, ProgramView};
+use super::{FourCc, Frame, ProgramView, ShaderKind};
 use crate::limits::DEFAULT_OUTPUT_SIZE;
 use crate::value::Computed;
 use crate::{Error, Result};
@@ -82,6 +82,8 @@ pub struct Reading<'a> {
     pub(crate) options: ReadOptions,
     /// The container's DXIL program.
     pub(crate) program: Option<ProgramView<'a>>,
+    /// The stage of that program, or else of ILDB's.
+    pub(crate) stage: Option<ShaderKind>,
     /// How many containers enclose this one.
     pub(crate) depth: usize,
     pub(crate) warnings: Vec<Error>,
@@ -89,7 +91,15 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub(crate) fn new(options: ReadOptions, program: Option<ProgramView<'a>>) -> Self {
-        Self { name: FourCc::default(), options, program, depth: 0, warnings: Vec::new() }
+        let stage = program.as_ref().map(ProgramView::kind);
+        Self { name: FourCc::default(), options, program, stage, depth: 0, warnings: Vec::new() }
+    }
+
+    /// For the parts of `frame`.
+    pub(super) fn of(frame: &Frame<'a>, options: ReadOptions) -> Self {
+        let reading = Self::new(options, frame.program());
+        let of_copy = || Some(ProgramView::parse(frame.part(FourCc::ILDB)?.data).ok()?.kind());
+        Self { stage: reading.stage.or_else(of_copy), ..reading }
     }
 }
 

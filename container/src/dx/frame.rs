@@ -198,7 +198,7 @@ impl<'a> Frame<'a> {
     /// Decodes the first part of this name, and no other.
     pub fn read<T: Content>(&self, name: FourCc) -> Result<Option<T>> {
         let read = |part: RawPart<'a>| {
-            let mut reading = Reading::new(ReadOptions::default(), self.program());
+            let mut reading = Reading::of(self, ReadOptions::default());
             reading.name = name;
             let locate = |error: Error| error.rebased(part.data_offset()).in_key(name.to_string());
             T::read(part.data, &mut reading).map_err(locate)

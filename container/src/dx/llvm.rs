@@ -11,7 +11,7 @@ use crate::value::Computed;
 use crate::{Error, Outcome, Result};
 
 /// The parts whose content LLVM knows. Of the others it keeps the name and size.
-pub(super) const KNOWN_PARTS: [FourCc; 8] = [
+const KNOWN_PARTS: [FourCc; 8] = [
     FourCc::DXIL,
     FourCc::SFI0,
     FourCc::HASH,
@@ -22,10 +22,17 @@ pub(super) const KNOWN_PARTS: [FourCc; 8] = [
     FourCc::PSG1,
 ];
 
+/// Whether yaml2obj takes, and drops from the part `name`, a key that belongs in the parts `homes`.
+/// It refuses the keys that came after it, so those are written as they are without `llvm`.
+pub(super) fn ignores(homes: &[FourCc], name: FourCc) -> bool {
+    let is_known = |name: &FourCc| KNOWN_PARTS.contains(name);
+    homes.iter().any(is_known) && !(homes.contains(&name) && is_known(&name))
+}
+
 /// Reads what obj2yaml shows, with every number pinned as in its text.
 pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Container>> {
     let frame = Frame::parse_offsets(bytes)?;
-    let mut reading = Reading::new(options, frame.program());
+    let mut reading = Reading::of(&frame, options);
     let mut container = Container::around(&frame, |_, raw| Part::named(raw.name));
     let mut lost = Vec::new();
     if container.trailer.take().or(container.overlay.take()).is_some()
@@ -50,9 +57,11 @@ pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Contain
     }
 
     let options = WriteOptions { llvm: true, ..WriteOptions::default() };
-    let rebuilt = container.write_parts(options, &mut Vec::new(), Part::write_unpadded)?;
-    for (raw, (rebuilt, _)) in frame.parts().iter().zip(rebuilt) {
-        let padding = raw.data.strip_prefix(rebuilt.as_slice());
+    // yaml2obj refuses some of what obj2yaml prints, such as a root signature's unusual offsets.
+    let rebuilt = container
+        .write_parts(options, &mut Vec::new(), |part, writing| Ok(part.write_unpadded(writing).is_ok()))?;
+    for (raw, (rebuilt, is_written)) in frame.parts().iter().zip(rebuilt) {
+        let padding = raw.data.strip_prefix(rebuilt.as_slice()).filter(|_| is_written);
         if padding.is_none_or(|padding| padding.iter().any(|&byte| byte != 0)) {
             lost.push(raw.name.to_string());
         }

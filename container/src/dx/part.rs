@@ -232,7 +232,7 @@ fn may_write(
     writing: &mut Writing<'_>,
 ) -> Result<bool> {
     let name = writing.name;
-    if writing.options.llvm && !(names.contains(&name) && super::llvm::KNOWN_PARTS.contains(&name)) {
+    if writing.options.llvm && super::llvm::ignores(names, name) {
         writing.warnings.push(Error::invalid(format!("yaml2obj ignores this in {name}")).in_key(key));
         return Ok(false);
     }

@@ -42,7 +42,7 @@ impl Container {
             Err(fault) if options.salvage => (Frame::salvage(bytes)?, Some(fault)),
             Err(fault) => return Err(fault),
         };
-        let mut reading = Reading { depth, ..Reading::new(options, frame.program()) };
+        let mut reading = Reading { depth, ..Reading::of(&frame, options) };
         let mut warnings = Vec::from_iter(fault);
         let mut container = Self::around(&frame, |index, raw| {
             let part =

@@ -123,6 +123,11 @@ impl Container {
             );
             return Err(in_header(Error::invalid(message), "PartOffsets"));
         }
+        let early =
+            stated.into_iter().flatten().zip(&self.parts).find(|(offset, _)| (**offset as usize) < start);
+        if let Some((offset, part)) = early {
+            return Err(no_room(part, *offset as usize));
+        }
         let mut end = start;
         let offsets = self.parts.iter().zip(sizes).enumerate().map(|(index, (part, size))| {
             let offset = stated.map_or(end + Filler::bytes(&part.gap).len(), |stated| stated[index] as usize);

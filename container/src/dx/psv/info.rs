@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::tables::{Masks, StreamMasks};
+use super::tables::{Masks, StreamMasks, by_stream, stream_masks};
 use super::{ResourceBinding, SignatureElement, needs_version};
 use crate::dx::strings::{Layout, layout_hint};
 use crate::dx::{
@@ -169,13 +169,13 @@ psv_info! {
         #[serde(serialize_with = "usual_if_empty")]
         pub sig_patch_or_prim_elements: Option<Vec<SignatureElement>>,
         /// For each stream, the output components that depend on the view.
-        #[serde(default)]
+        #[serde(default, deserialize_with = "stream_masks")]
         pub output_vector_masks: Computed<StreamMasks>,
         /// The patch-constant or primitive components that depend on the view.
         #[serde(default)]
         pub patch_or_prim_masks: Computed<Masks>,
         /// For each stream and input component, the output components that depend on it.
-        #[serde(default)]
+        #[serde(default, deserialize_with = "stream_masks")]
         pub input_output_map: Computed<StreamMasks>,
         /// For each input component, the patch-constant components that depend on it.
         #[serde(default)]
@@ -189,7 +189,7 @@ psv_info! {
 /// A count of registers for each of the four streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct StreamVectors(pub [u8; 4]);
+pub struct StreamVectors(#[serde(deserialize_with = "by_stream")] pub [u8; 4]);
 
 impl From<u32> for StreamVectors {
     fn from(word: u32) -> Self {

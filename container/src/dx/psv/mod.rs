@@ -46,7 +46,7 @@ impl Content for PsvInfo {
         let mut info = Self {
             version: version as u32,
             shader_stage: match version {
-                0 => reading.program.as_ref().map(ProgramView::kind),
+                0 => reading.stage,
                 _ => Some(ShaderKind(record[STAGE_OFFSET].into())),
             },
             data: Data::if_any(&record[RECORD_SIZES[version]..]),
@@ -56,7 +56,7 @@ impl Content for PsvInfo {
         info.read_resources(&mut cursor)?;
         if version > 0 {
             info.read_elements(record, &mut cursor)?;
-            info.read_tables(&mut cursor);
+            info.read_tables(&mut cursor, reading.options.llvm);
         }
         Ok(info)
     }

@@ -2,7 +2,10 @@
 //!
 //! Their sizes follow from the counts of registers. A table that is left out is all zeros.
 
-use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
+
+use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{PsvInfo, SignatureElement, StreamVectors};
 use crate::dx::ShaderKind;
@@ -18,6 +21,37 @@ pub struct Masks(pub Vec<u32>);
 
 /// A table for each of the four streams.
 pub type StreamMasks = [Masks; 4];
+
+/// Reads a value for each stream. As in yaml2obj, the last may be left out.
+pub(super) fn by_stream<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<[T; 4], D::Error> {
+    struct Streams<T>([T; 4]);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Streams<T> {
+        type Value = [T; 4];
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a value for each of four streams")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<[T; 4], A::Error> {
+            let mut places = self.0.iter_mut();
+            while let Some(item) = items.next_element()? {
+                *places.next().ok_or_else(|| A::Error::custom("there are only four streams"))? = item;
+            }
+            Ok(self.0)
+        }
+    }
+
+    deserializer.deserialize_seq(Streams(Default::default()))
+}
+
+pub(super) fn stream_masks<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Computed<StreamMasks>, D::Error> {
+    by_stream(deserializer).map(Computed::Fixed)
+}
 
 impl Serialize for Masks {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -78,8 +112,10 @@ impl PsvInfo {
         }
     }
 
-    pub(super) fn read_tables(&mut self, cursor: &mut Cursor<'_>) {
-        let lengths = self.lengths(self.shader_stage);
+    pub(super) fn read_tables(&mut self, cursor: &mut Cursor<'_>, llvm: bool) {
+        let mut lengths = self.lengths(self.shader_stage);
+        // obj2yaml does not know of a mesh shader's masks for its primitives.
+        lengths.patch_masks.take_if(|_| llvm && self.shader_stage == Some(ShaderKind::Mesh));
         self.output_vector_masks = read_table(lengths.output_masks, cursor);
         self.patch_or_prim_masks = read_single(lengths.patch_masks, cursor);
         self.input_output_map = read_table(Some(lengths.input_output), cursor);
@@ -135,9 +171,6 @@ impl PsvInfo {
     }
 
     pub(super) fn restrict_tables_to_llvm(&mut self) {
-        if self.shader_stage == Some(ShaderKind::Mesh) {
-            self.patch_or_prim_masks = Computed::Auto;
-        }
         self.output_vector_masks.pin();
         self.patch_or_prim_masks.pin();
         self.input_output_map.pin();

@@ -1,7 +1,5 @@
 //! SRCI's bytes to its model.
 
-use std::io::Read;
-
 use super::*;
 use crate::dx::linked::{halves, words};
 use crate::dx::wire::Cursor;
@@ -105,8 +103,7 @@ fn contents(section_header: SectionHeader, mut cursor: Cursor<'_>) -> Result<Con
 
 /// What zlib data expands to, if that is `size` bytes.
 pub(super) fn expand(compressed: &[u8], size: usize) -> Option<Vec<u8>> {
-    let mut expanded = Vec::new();
-    flate2::bufread::ZlibDecoder::new(compressed).take(size as u64 + 1).read_to_end(&mut expanded).ok()?;
+    let expanded = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(compressed, size + 1).ok()?;
     (expanded.len() == size).then_some(expanded)
 }
 

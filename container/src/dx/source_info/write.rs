@@ -1,10 +1,15 @@
 //! SRCI's model to its bytes.
 
-use std::io::Read;
+use miniz_oxide::deflate::core::{
+    CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params,
+};
 
 use super::read::expand;
 use super::*;
 use crate::dx::linked::{bytes_of, each, joined, terminated};
+
+/// Past this many bytes, the fixed code of deflate is not worth a try.
+const SHORT_TEXT: usize = 4096;
 
 /// The number that is given, or else the one computed.
 fn stated(given: Option<u32>, computed: usize) -> u32 {
@@ -71,7 +76,7 @@ fn contents(contents: &Contents, files: &[Vec<u8>]) -> Result<Vec<u8>> {
     let stored = match &contents.data {
         _ if header.compression == Compression::None => entries,
         Some(kept) if expand(kept, full_size).is_some_and(|expanded| expanded == entries) => kept.to_vec(),
-        _ => compress(&entries)?,
+        _ => compress(&entries),
     };
     let words = [
         joined(header.flags, header.compression.0),
@@ -86,11 +91,21 @@ fn contents(contents: &Contents, files: &[Vec<u8>]) -> Result<Vec<u8>> {
     ))
 }
 
-fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut compressed = Vec::new();
-    let mut encoder = flate2::bufread::ZlibEncoder::new(bytes, flate2::Compression::default());
-    encoder.read_to_end(&mut compressed).map_err(|error| Error::invalid(error.to_string()))?;
-    Ok(compressed)
+/// The shorter of two ways. Like zlib, it weighs the fixed code against one made for the text, so
+/// that a document's `Size` holds what it held for zlib.
+fn compress(bytes: &[u8]) -> Vec<u8> {
+    let with = |strategy: CompressionStrategy| {
+        let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(9, 15, strategy as i32));
+        let mut compressed = Vec::new();
+        compress_to_output(&mut compressor, bytes, TDEFLFlush::Finish, |more| {
+            compressed.extend_from_slice(more);
+            true
+        });
+        compressed
+    };
+    let own = with(CompressionStrategy::Default);
+    let fixed = (bytes.len() <= SHORT_TEXT).then(|| with(CompressionStrategy::Fixed));
+    fixed.filter(|fixed| fixed.len() < own.len()).unwrap_or(own)
 }
 
 fn args(args: &Args) -> Result<Vec<u8>> {
