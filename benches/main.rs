@@ -8,10 +8,11 @@ mod diff;
 mod editing;
 mod folders;
 mod inputs;
+mod inspecting;
 mod lowering;
 mod measure;
-mod spirv;
 mod parts;
+mod spirv;
 
 use measure::Bench;
 
@@ -28,4 +29,5 @@ fn main() {
     lowering::run(&bench);
     editing::run(&bench);
     parts::run(&bench);
+    inspecting::run(&bench);
 }

@@ -14,6 +14,7 @@ mod containers;
 mod diff;
 mod drop_in;
 mod editing;
+mod inspect;
 mod lower_spirv;
 mod lowering;
 mod manual;

@@ -1,6 +1,8 @@
 //! `shaderbox check`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 use shaderbox_container::display_path;
@@ -61,11 +63,16 @@ pub fn run(Arguments { files, pipeline, fix, json, destination }: Arguments) -> 
         }
         return destination.edit(&files, |shader, log| mend(shader, json, log));
     }
-    let status = match pipeline {
-        true => run_pipeline(&files, json)?,
-        false => print_each(&files, "consistent", |shader, log| Ok(report(&check(shader), json, log)))?,
+    let has_reported = AtomicBool::new(false);
+    let describe = |findings: &[Finding], log: &mut Log| {
+        has_reported.store(true, Ordering::Relaxed);
+        report(findings, json, log)
     };
-    if !json {
+    let status = match pipeline {
+        true => run_pipeline(&files, describe)?,
+        false => print_each(&files, "consistent", |shader, log| Ok(describe(&check(shader), log)))?,
+    };
+    if !json && has_reported.into_inner() {
         print(NOT_A_VALIDATOR)?;
     }
     Ok(status)
@@ -92,7 +99,7 @@ fn report(findings: &[Finding], json: bool, log: &mut Log) -> String {
     findings.iter().map(line).chain([format!("{file}: {verdict}\n")]).collect()
 }
 
-fn run_pipeline(files: &[PathBuf], json: bool) -> Result<Status> {
+fn run_pipeline(files: &[PathBuf], describe: impl Fn(&[Finding], &mut Log) -> String) -> Result<Status> {
     let Inputs { files, log, .. } = Inputs::gather(files, None)?;
     let mut status = log.print();
     let (mut infos, mut checked) = (Vec::new(), Vec::new());
@@ -127,7 +134,7 @@ fn run_pipeline(files: &[PathBuf], json: bool) -> Result<Status> {
         checked[mismatch.reader].1.push(mismatch.finding);
     }
     for (mut log, findings) in checked {
-        print(&report(&findings, json, &mut log))?;
+        print(&describe(&findings, &mut log))?;
         status = status.max(log.status());
     }
     Ok(status)
@@ -138,7 +145,7 @@ fn mend(shader: &[u8], json: bool, log: &mut Log) -> Result<Vec<u8>> {
     let fixed = fix(shader)?;
     let remaining = check(&fixed);
     let mut mended = if fixed == shader { Vec::new() } else { check(shader) };
-    let left: std::collections::HashSet<_> = remaining.iter().map(|finding| &finding.message).collect();
+    let left: HashSet<_> = remaining.iter().map(|finding| &finding.message).collect();
     mended.retain(|finding| !left.contains(&finding.message));
     let ok = !remaining.iter().any(Finding::is_error);
     if !ok {
@@ -148,7 +155,11 @@ fn mend(shader: &[u8], json: bool, log: &mut Log) -> Result<Vec<u8>> {
         print(&json_line(&Record { file: log.name(), ok, findings: &remaining, mended: Some(&mended) }))?;
     } else {
         for finding in &mended {
-            log.note(format_args!("mended {}: {}", display_path(&finding.path), finding.message));
+            let message = finding
+                .message
+                .strip_prefix("is ")
+                .map_or(finding.message.clone(), |rest| format!("was {rest}"));
+            log.note(format_args!("mended {}: {message}", display_path(&finding.path)));
         }
         for finding in &remaining {
             match finding.severity {

@@ -177,13 +177,12 @@ fn bindings(bindings: &[BindingInfo], is_spirv: bool) -> String {
 fn varyings(varyings: &[Varying], is_spirv: bool) -> String {
     let has_streams = varyings.iter().any(|varying| varying.stream != 0);
     let row = |varying: &Varying| {
-        let precision = varying.min_precision.map(|least| format!(", at least {least}"));
         [
             optional(has_streams.then_some(varying.stream)),
             optional(varying.register),
             varying.name.to_string(),
             optional((!is_spirv || varying.index != 0).then_some(varying.index)),
-            format!("{}{}", varying.component_type, optional(precision)),
+            varying.min_precision.map_or(varying.component_type.to_string(), |least| format!("min {least}")),
             Varying::letters(varying.mask),
             optional(varying.used.map(Varying::letters)),
             optional(varying.system_value.as_ref()),

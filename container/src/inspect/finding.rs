@@ -34,6 +34,8 @@ pub enum Rule {
     ProgramHeader,
     /// The stated shader flags against the code.
     ShaderFlags,
+    /// A declared operation that the code does not call.
+    Declaration,
     /// SFI0 against the code.
     Features,
     /// The version of PSV0 against the validator version.

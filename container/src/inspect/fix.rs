@@ -1,8 +1,9 @@
 //! Computes again all that follows from a shader's program.
 
+use rustc_hash::FxHashSet;
 use shaderbox_ir::{self as ir, bitcode};
 
-use super::check::{COPIES, expected_parts, follow_program, least_bound, stale_threads};
+use super::check::{COPIES, expected_parts, follow_program, idle_operations, least_bound, stale_threads};
 use super::program::{read_module, unreadable};
 use crate::dx::rdat::RuntimeData;
 use crate::dx::{
@@ -26,8 +27,7 @@ pub fn fix(bytes: &[u8]) -> Result<Vec<u8>> {
     let frame = Frame::parse(bytes)?;
     let mut container = Container::read_raw(&frame);
     if let Some(part) = frame.part(FourCc::DXIL) {
-        let program = ProgramView::parse(part.data).map_err(|error| error.rebased(part.data_offset()))?;
-        follow(&frame, &program, &mut container)?;
+        follow(&frame, part, &mut container)?;
     }
     if matches!(frame.signing(), Signing::Unsigned | Signing::Bytes(_)) {
         container.header.hash = Signing::Signed;
@@ -35,8 +35,8 @@ pub fn fix(bytes: &[u8]) -> Result<Vec<u8>> {
     container.to_bytes()
 }
 
-fn follow(frame: &Frame<'_>, program: &ProgramView<'_>, container: &mut Container) -> Result<()> {
-    let module = bitcode::read(program.bitcode()).map_err(unreadable)?;
+fn follow(frame: &Frame<'_>, program: RawPart<'_>, container: &mut Container) -> Result<()> {
+    let module = read_module(program)?;
     let derived = Derived::of(&module)?;
     let expected = expected_parts(frame, &derived)?;
     let expected = Frame::parse(&expected)?;
@@ -52,7 +52,7 @@ fn follow(frame: &Frame<'_>, program: &ProgramView<'_>, container: &mut Containe
             set_part(container, Part::raw(FourCc::RDAT, &followed.to_bytes(FourCc::RDAT)?), 0);
         }
     }
-    if let Some(program) = mended_program(program, &derived)? {
+    if let Some(program) = mended_program(program, &module, &derived)? {
         set_part(container, Part { program: Some(program), ..Part::named(FourCc::DXIL) }, 0);
     }
     for name in COPIES {
@@ -75,8 +75,9 @@ fn set_part(container: &mut Container, part: Part, position: usize) {
     }
 }
 
-/// The program with the right flags and header, if it has others.
-fn mended_program(view: &ProgramView<'_>, derived: &Derived) -> Result<Option<Program>> {
+/// The program with the right flags, declarations and header, if it has others.
+fn mended_program(part: RawPart<'_>, module: &ir::Module, derived: &Derived) -> Result<Option<Program>> {
+    let view = ProgramView::parse(part.data)?;
     let metadata = &derived.metadata;
     let narrow = |version: crate::dxil::Version| {
         let numbers = u8::try_from(version.major).ok().zip(version.minor.try_into().ok());
@@ -84,9 +85,15 @@ fn mended_program(view: &ProgramView<'_>, derived: &Derived) -> Result<Option<Pr
     };
     let (stage, model, dxil) =
         (metadata.shader_model.stage, narrow(metadata.shader_model.version)?, narrow(metadata.dxil_version)?);
-    let bitcode = if derived.flags != metadata.flags() {
-        rewritten(view.bitcode(), |module| derived.flags.store(module))?
-    } else if (stage, model, dxil) != (view.kind(), view.shader_model(), view.dxil_version()) {
+    let is_header_right = (stage, model, dxil) == (view.kind(), view.shader_model(), view.dxil_version())
+        && view.size_in_words() as usize == part.data.len() / 4;
+    let bitcode = if derived.flags != metadata.flags() || !idle_operations(module).is_empty() {
+        rewritten(view.bitcode(), |module| {
+            let idle: FxHashSet<_> = idle_operations(module).into_iter().collect();
+            module.retain_globals(|_, global| !idle.contains(&global));
+            derived.flags.store(module)
+        })?
+    } else if !is_header_right {
         view.bitcode().to_vec()
     } else {
         return Ok(None);
@@ -115,5 +122,6 @@ fn mended_copy(part: RawPart<'_>, program: &Metadata) -> Option<Program> {
 fn rewritten(bitcode: &[u8], edit: impl FnOnce(&mut ir::Module) -> Result<()>) -> Result<Vec<u8>> {
     let (mut module, encoding) = bitcode::read_with_encoding(bitcode).map_err(unreadable)?;
     edit(&mut module)?;
+    ir::verify(&module).map_err(unreadable)?;
     bitcode::write_with(&module, &encoding.unwrap_or_default()).map_err(unreadable)
 }

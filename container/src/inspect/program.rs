@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use shaderbox_ir::{Module, bitcode};
 
 use super::finding::Path;
-use crate::dx::{Content, FourCc, Frame, Program, ProgramView, RawPart};
+use crate::dx::{
+    Content, FourCc, Frame, Program, ProgramView, RawPart, ResourceBinding, ResourceKind, ResourceType,
+};
+use crate::dxil::{Registers, Resource};
 use crate::{Error, Result};
 
 /// The first part with one of `names`, and its place in the document.
@@ -23,6 +26,25 @@ pub(super) fn content<T: Content>(frame: &Frame<'_>, names: &[FourCc]) -> Option
 pub(super) fn read_module(part: RawPart<'_>) -> Result<Module> {
     let program = ProgramView::parse(part.data).map_err(|error| error.rebased(part.data_offset()))?;
     bitcode::read(program.bitcode()).map_err(unreadable)
+}
+
+/// A row of PSV0 as a resource. Before version 2 a row has no kind, but its type tells some.
+pub(super) fn listed_resource(row: &ResourceBinding) -> Option<Resource> {
+    use {ResourceKind as Kind, ResourceType as Type};
+    let ResourceBinding { resource_type, space, lower_bound: first, upper_bound: last, .. } = *row;
+    let kind = row.kind.unwrap_or(match resource_type {
+        Type::Sampler => Kind::Sampler,
+        Type::CBV => Kind::CBuffer,
+        Type::SRVRaw | Type::UAVRaw => Kind::RawBuffer,
+        Type::SRVTyped | Type::UAVTyped => Kind::Invalid,
+        _ => Kind::StructuredBuffer,
+    });
+    let has_counter = resource_type == Type::UAVStructuredWithCounter;
+    Some(Resource {
+        kind,
+        has_counter,
+        ..Resource::at(Registers { class: resource_type.class()?, space, first, last })
+    })
 }
 
 /// The modules that are at hand already, by the index of their parts.

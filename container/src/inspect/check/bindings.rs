@@ -2,10 +2,10 @@
 
 use super::dxil::Program;
 use super::root_signature::Coverage;
-use crate::dx::{FeatureFlags, FourCc, Frame, RootSignature, ShaderKind};
+use crate::dx::{FeatureFlags, FourCc, Frame, PsvInfo, RootSignature, ShaderKind};
 use crate::dxil::{Handle, Op, Resource, overlaps};
 use crate::inspect::finding::{Finding, Path, REBIND, Rule, Severity};
-use crate::inspect::program::content;
+use crate::inspect::program::{content, listed_resource};
 
 const COVER: &str =
     "`shaderbox rebind` moves a binding, and `shaderbox replace --part RTS0` sets another root signature";
@@ -27,6 +27,14 @@ pub(super) fn check_program(program: &Program<'_>, findings: &mut Vec<Finding>) 
         program.derived.resources.handles().iter().filter_map(|handle| stray_handle(program, *handle)),
     );
     heap_access(program, findings);
+}
+
+/// Where there is no program to read, PSV0 is all that states the bindings.
+pub(super) fn check_listed(frame: &Frame<'_>, findings: &mut Vec<Finding>) {
+    let Some((path, psv)) = content::<PsvInfo>(frame, &[FourCc::PSV0]) else { return };
+    let resources: Vec<_> = psv.resources.iter().filter_map(listed_resource).collect();
+    let stage = psv.shader_stage.unwrap_or(ShaderKind::Invalid);
+    check_resources(frame, &path.key("PSVInfo").key("Resources"), stage, &resources, findings);
 }
 
 /// What holds for the resources of either compiler's program, which lies at `path`.

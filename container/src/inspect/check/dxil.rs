@@ -1,7 +1,7 @@
 //! A DXIL program against its header, and against the parts that follow from it.
 
 use serde::Serialize;
-use shaderbox_ir::Module;
+use shaderbox_ir::{GlobalId, Module, Table};
 
 use super::compare::{Difference, differences};
 use super::{bindings, copies, runtime_data};
@@ -9,9 +9,10 @@ use crate::Result;
 use crate::dx::{
     Container, Content, FeatureFlags, FourCc, Frame, Part, PsvInfo, ShaderKind, Signature, Signing,
 };
-use crate::dxil::{Derived, Metadata, ShaderFlags};
+use crate::dxil::{Derived, Metadata, ShaderFlags, is_op_function};
 use crate::inspect::finding::{FIX, Finding, Path, REBIND_OR_FIX, Rule, Severity};
 use crate::inspect::program::{Modules, content, find_part};
+use crate::value::Text;
 
 /// A program that has been read, in its container.
 pub(super) struct Program<'a> {
@@ -30,13 +31,23 @@ impl Program<'_> {
 }
 
 pub(super) fn check(frame: &Frame<'_>, modules: &mut Modules, findings: &mut Vec<Finding>) {
-    let Some((path, module)) = modules.take(frame, FourCc::DXIL) else { return };
+    let Some((path, module)) = modules.take(frame, FourCc::DXIL) else {
+        return bindings::check_listed(frame, findings);
+    };
     let program = match module.and_then(|module| Ok((Derived::of(&module)?, module))) {
         Ok((derived, module)) => Program { frame, path, module, derived },
-        Err(error) => return findings.push(path.malformed(&error)),
+        Err(error) => {
+            findings.push(path.malformed(&error));
+            return bindings::check_listed(frame, findings);
+        }
     };
     header(&program, findings);
     flags(&program, findings);
+    for function in idle_operations(&program.module) {
+        let name = Text::from(program.module.name_of(function));
+        let message = format!("`{name}` is declared and never called, which the validator refuses");
+        findings.push(program.path.fault(Rule::Declaration, message).rated(Severity::Warning).mended_by(FIX));
+    }
     match expected_parts(frame, &program.derived) {
         Ok(expected) => compare_parts(&program, &expected, findings),
         Err(error) => findings.push(program.path.malformed(&error)),
@@ -85,6 +96,15 @@ fn flags(program: &Program<'_>, findings: &mut Vec<Finding>) {
         );
         findings.push(program.path.fault(Rule::ShaderFlags, message).between(stated, derived).mended_by(FIX));
     }
+}
+
+/// The functions of DXIL operations that nothing calls, as an edit to the code leaves them behind.
+pub(in crate::inspect) fn idle_operations(module: &Module) -> Vec<GlobalId> {
+    let mut is_called = Table::filled(module.global_count(), false);
+    for (_, body) in module.bodies() {
+        body.all_insts().filter_map(|inst| body[inst].callee()).for_each(|callee| is_called[callee] = true);
+    }
+    module.functions().filter(|function| !is_called[*function] && is_op_function(module, *function)).collect()
 }
 
 /// A container of the parts that follow from the program.

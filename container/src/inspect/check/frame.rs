@@ -12,6 +12,8 @@ use crate::inspect::finding::{FIX, Finding, Path, Rule, Severity};
 use crate::inspect::program::{CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, content, find_part};
 
 const SIGN: &str = "`shaderbox sign` writes it";
+/// A library has a part for each function, and each of those may have level 9 code for two stages.
+const REPEATABLE: [FourCc; 2] = [FourCc::LIBF, FourCc::Aon9];
 
 pub(super) fn check(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding>) {
     findings.extend(digest(frame));
@@ -22,7 +24,7 @@ pub(super) fn check(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding
         if seen.insert(part.name) {
             findings.extend(decoding(frame, part, &path));
             findings.extend(program_size(part, &path));
-        } else if part.name != FourCc::LIBF {
+        } else if !REPEATABLE.contains(&part.name) {
             let repeated = path.key("Name").fault(Rule::Frame, format!("{} is there twice", part.name));
             findings.push(repeated.rated(strictness(frame)));
         }
@@ -119,6 +121,7 @@ fn program_size(part: &RawPart<'_>, path: &Path) -> Option<Finding> {
     let (found, expected) = (program.size_in_words() as usize, part.data.len() / 4);
     let finding =
         path.key("Program").key("Size").differs(Rule::Frame, found, "the part's size in words", expected);
+    let finding = if part.name == FourCc::DXIL { finding.mended_by(FIX) } else { finding };
     (found != expected)
         .then(|| finding.rated(if found > expected { Severity::Error } else { Severity::Warning }))
 }

@@ -12,7 +12,7 @@ mod runtime_data;
 mod spirv;
 
 pub(super) use self::copies::{COPIES, stale_threads};
-pub(super) use self::dxil::expected_parts;
+pub(super) use self::dxil::{expected_parts, idle_operations};
 pub use self::root_signature::Coverage;
 pub(super) use self::runtime_data::follow_program;
 pub(super) use self::spirv::least_bound;

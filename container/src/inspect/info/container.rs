@@ -8,12 +8,14 @@ use crate::dx::rdef::Reflection;
 use crate::dx::shex::Code;
 use crate::dx::{
     CompilerVersion, Content, DebugName, FeatureFlags, FourCc, Frame, Library, MinPrecision, Parameter,
-    PsvInfo, RawPart, ResourceClass, ResourceKind, ResourceType, RootSignature, ShaderHash, ShaderKind,
-    Signature, Signing, SystemValue,
+    PsvInfo, RawPart, ResourceClass, ResourceKind, RootSignature, ShaderHash, ShaderKind, Signature, Signing,
+    SystemValue,
 };
-use crate::dxil::{Access, Metadata, RegisterIndex, Registers, Resource, ResourceMap, ShaderModel, Version};
+use crate::dxil::{Access, Metadata, RegisterIndex, Resource, ResourceMap, ShaderModel, Version};
 use crate::inspect::fxc;
-use crate::inspect::program::{CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, find_part, read_module};
+use crate::inspect::program::{
+    CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, find_part, listed_resource, read_module,
+};
 use crate::value::Text;
 
 pub(super) fn describe(bytes: &[u8]) -> Result<Info> {
@@ -35,6 +37,8 @@ pub(super) fn describe(bytes: &[u8]) -> Result<Info> {
         }
     } else if let Some(library) = summary.read::<Library>(&[FourCc::LIBH]) {
         summary.fxc_library(library);
+    } else {
+        summary.dxil_without_program();
     }
     summary.signatures();
     Ok(summary.info)
@@ -93,7 +97,7 @@ impl Summary<'_> {
             ident.and_then(|ident| module.md_as_string(ident)).map(Text::from).or(self.info.producer.take());
         for entry in metadata.entry_points.into_iter().filter(|entry| entry.function.is_some()) {
             self.info.entry_points.push(EntryInfo {
-                name: entry.name,
+                name: unmangled(&entry.name).into(),
                 stage: entry.stage.unwrap_or(metadata.shader_model.stage),
                 threads: entry.threads,
                 wave_size: entry.wave_size.map(|size| [size.minimum, size.maximum.max(size.minimum)]),
@@ -125,7 +129,7 @@ impl Summary<'_> {
         }
     }
 
-    /// What the program's header and PSV0 repeat of a program that cannot be read.
+    /// What the program's header and PSV0 repeat of a program that is absent or cannot be read.
     fn dxil_without_program(&mut self) {
         if let Some(program) = self.frame.program() {
             let version = |(major, minor): (u8, u8)| Version::new(major.into(), minor.into());
@@ -133,6 +137,7 @@ impl Summary<'_> {
             self.info.version = Some(version(program.dxil_version()));
         }
         let Some(psv) = self.read::<PsvInfo>(&[FourCc::PSV0]) else { return };
+        self.info.stage = self.info.stage.or(psv.shader_stage);
         let threads =
             [psv.num_threads_x, psv.num_threads_y, psv.num_threads_z].map(|count| count.unwrap_or(0));
         self.info.entry_points.extend(psv.shader_stage.map(|stage| EntryInfo {
@@ -142,13 +147,9 @@ impl Summary<'_> {
             wave_size: None,
         }));
         for row in psv.resources {
-            let Some(class) = row.resource_type.class() else { continue };
-            let registers =
-                Registers { class, space: row.space, first: row.lower_bound, last: row.upper_bound };
-            let resource = Resource { kind: row.kind.unwrap_or_default(), ..Resource::at(registers) };
-            let type_name = row
-                .kind
-                .map_or_else(|| ResourceType::to_string(&row.resource_type), |_| resource.type_name());
+            let Some(resource) = listed_resource(&row) else { continue };
+            let is_vague = resource.kind == ResourceKind::Invalid;
+            let type_name = if is_vague { row.resource_type.to_string() } else { resource.type_name() };
             self.info.bindings.push(BindingInfo { type_name, ..binding(&resource, None) });
         }
     }
@@ -209,6 +210,11 @@ impl Summary<'_> {
             all.into_iter().flatten().for_each(|varying| varying.used = None);
         }
     }
+}
+
+/// `cast` for `\x01?cast@@YAXXZ`, which is also how a pipeline names a library's export.
+fn unmangled(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"\x01?").and_then(|rest| rest.split(|byte| *byte == b'@').next()).unwrap_or(name)
 }
 
 fn binding(resource: &Resource, access: Option<Access>) -> BindingInfo {

@@ -84,9 +84,8 @@ fn sizes_and_offsets_are_checked() {
     );
     let bytes = compiled(PIXEL_SHADER).to_bytes().unwrap();
     assert!(lines(&check(&bytes[..bytes.len() - 4]))[0].contains("the file is cut short"));
-    let mut container = compiled(PIXEL_SHADER);
-    container.parts[5].program.as_mut().unwrap().size = Computed::Fixed(9999);
-    assert!(checked(&container)[0].starts_with("error Frame Parts[5].Program.Size: is 9999"));
+    let found = mendable(|it| it.parts[5].program.as_mut().unwrap().size = Computed::Fixed(9999));
+    assert!(found[0].starts_with("error Frame Parts[5].Program.Size: is 9999"));
 }
 
 #[test]
@@ -141,7 +140,11 @@ fn flags_that_the_code_no_longer_calls_for_are_mended() {
         found[0].ends_with("the shader flags 532480, but the code makes them 8192 (-WaveOps)"),
         "{found:?}"
     );
-    assert_eq!(found.len(), 2);
+    assert!(
+        found[1]
+            .ends_with("`dx.op.waveActiveOp.f32` is declared and never called, which the validator refuses")
+    );
+    assert_eq!(found.len(), 3);
     assert_eq!(check(&fix(&container.to_bytes().unwrap()).unwrap()), []);
 }
 
@@ -257,4 +260,17 @@ fn info_writes_the_root_signature_in_hlsl() {
          DescriptorTable(UAV(u1, numDescriptors = unbounded), visibility = SHADER_VISIBILITY_PIXEL),\n\
          StaticSampler(s0, addressU = TEXTURE_ADDRESS_MIRROR_ONCE, maxLOD = 4.0)"
     );
+}
+
+#[test]
+fn an_idle_operation_whose_address_is_taken_stops_a_fix() {
+    let taken =
+        "declare void @dx.op.discard(i32, i1)\n@taken = global void (i32, i1)* @dx.op.discard\ndefine void";
+    assert!(fix(&with_program("define void", taken).to_bytes().unwrap()).is_err());
+}
+
+#[test]
+fn info_names_a_library_function_as_its_source_does() {
+    let container = compiled(&PIXEL_SHADER.replace(r#"!"main""#, r#"!"\01?cast@@YAXXZ""#));
+    assert_eq!(info(&container.to_bytes().unwrap()).unwrap().entry_points[0].name, "cast".into());
 }
