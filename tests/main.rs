@@ -19,6 +19,7 @@ mod lower_spirv;
 mod lowering;
 mod manual;
 mod parts;
+mod programs;
 mod random;
 mod spirv;
 mod support;
