@@ -21,8 +21,17 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// How much of a type's text a message shows, in bytes.
 pub const MAX_QUOTED_TYPE_BYTES: usize = 400;
 
-/// The most parameters of a function in bitcode.
+/// How many times longer than its bitcode a module's text may be. A shader's is about ten times.
+pub const MAX_TEXT_GROWTH: usize = 1024;
+
+/// The most parameters of a function.
 pub const MAX_PARAMETERS: usize = 1024;
+
+/// The most attributes in a group. Each function that names the group gets a copy.
+pub const MAX_ATTRIBUTES: usize = 128;
+
+/// How many lanes all the `splat` constants of a text may stand for.
+pub const MAX_SPLAT_LANES: usize = 1 << 22;
 
 /// How deeply the blocks of a bitstream may nest. Bitcode nests three deep.
 pub const MAX_BLOCK_DEPTH: usize = 64;

@@ -14,8 +14,9 @@ mod write;
 pub use codes::MAGIC;
 pub use encoding::{Encoding, EncodingError};
 
-use crate::text::parse_printed;
-use crate::{CallComment, Dialect, Error, Module, Place, Result, parse, print_with};
+use crate::limits::MAX_TEXT_GROWTH;
+use crate::text::{parse_printed, print_within};
+use crate::{CallComment, Dialect, Error, Module, Place, Result, parse};
 
 /// Reads and [verifies](crate::verify) a module.
 pub fn read(bytes: &[u8]) -> Result<Module> {
@@ -60,7 +61,7 @@ pub fn disassemble(bytes: &[u8], comment: &mut CallComment<'_>) -> Result<(Strin
     let lost =
         |why: &str| Error::new(Place::Module, format!("its text would not give the same bytes: {why}"));
     let (module, layout) = read::decode(bytes)?;
-    let text = print_with(&module, comment)?;
+    let text = print_within(&module, comment, bytes.len().saturating_mul(MAX_TEXT_GROWTH))?;
     drop(module);
     let copy = parse_printed(&text).map_err(|error| lost(error.message()))?;
     let encoding = Encoding::derive(bytes, layout.encoding, &copy);

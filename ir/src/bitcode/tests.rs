@@ -187,6 +187,35 @@ fn only_metadata_and_local_values_are_arguments_for_metadata() {
 }
 
 #[test]
+fn short_bitcode_cannot_ask_for_long_text() {
+    let mut module = parse("@g = external global i32", Dialect::Dxil).unwrap();
+    let global = module.find_global("g").unwrap();
+    module[global].ty = (0..24).fold(module[global].ty, |half, _| module.struct_type(&[half, half]));
+    let bytes = write(&module).unwrap();
+    assert_eq!(
+        dump(&bytes).unwrap_err().message(),
+        format!("the IR's text would be over {} KiB", bytes.len())
+    );
+}
+
+#[test]
+fn text_that_multiplies_itself_or_would_not_be_read_back_is_refused() {
+    let repeated = |count: usize, item: fn(usize) -> String| (0..count).map(item).collect::<String>();
+    let attributes = repeated(129, |index| format!("\"a{index}\" "));
+    for (text, cause) in [
+        (format!("attributes #0 = {{ {attributes} }}"), "a group has at most 128 attributes"),
+        (format!("declare void @f() {attributes}"), "a group has at most 128 attributes"),
+        (format!("declare void @f({}i32)", "i32, ".repeat(1024)), "a function has at most 1024 parameters"),
+        (
+            repeated(1025, |index| format!("@g{index} = global <4096 x i8> splat (i8 0)\n")),
+            "the splats have over 4194304 lanes in all",
+        ),
+    ] {
+        assert_eq!(assemble(&text, &Encoding::default()).unwrap_err().message(), cause);
+    }
+}
+
+#[test]
 fn numbers_of_every_length_are_read_and_printed() {
     let numbers = (0..19).flat_map(|zeros| [10u64.pow(zeros) - 1, 10u64.pow(zeros), 10u64.pow(zeros) / 7]);
     let mut text: String =

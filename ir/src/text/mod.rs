@@ -11,3 +11,4 @@ pub use print::{CallComment, print, print_with};
 
 #[cfg(test)]
 mod tests;
+pub(crate) use print::print_within;

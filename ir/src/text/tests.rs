@@ -98,7 +98,7 @@ fn a_fault_in_code_is_named_with_its_place() {
         ("b:\n  br label %b\nc:", "line 3, column 3: nothing may branch to the entry block"),
         (
             "  %b = add i32 %c, 1\n  %c = add i32 1, 1",
-            "line 2, column 3: the operand from line 3 of the IR is not computed on every path to this use",
+            "line 2, column 3: the operand from the next line is not computed on every path to this use",
         ),
         (
             "  br label %b\nb:\n  %c = phi i32 [ 1, %b ]",
@@ -168,7 +168,7 @@ fn text_of_exponential_length_is_refused() {
     assert_eq!(module.type_text(ty).len(), MAX_QUOTED_TYPE_BYTES);
     let signature = module.function_type(ty, &[]);
     module.add_global(Global::new(None, signature, GlobalKind::Function(Function::default())));
-    assert_eq!(print(&module).unwrap_err().message(), "the IR's text would be over 256 MiB");
+    assert_eq!(print(&module).unwrap_err().message(), "the IR's text would be over 262144 KiB");
 }
 
 /// Applies edits, each of which drops, copies or swaps tokens, or overwrites one with noise.

@@ -139,7 +139,7 @@ impl Flow<'_> {
                 } else {
                     self.reaches(used, block)
                 };
-                require!(is_there || is_debug(), "{}", self.too_early(used));
+                require!(is_there || is_debug(), "{}", self.too_early(used, id));
             }
         }
         require!(inst.successors().all(|next| next != body.entry()), "nothing may branch to the entry block");
@@ -151,13 +151,15 @@ impl Flow<'_> {
         self.body.block_of(definition).is_some_and(|home| self.dominators.dominates(home, block))
     }
 
-    fn too_early(&self, used: InstId) -> String {
-        match self.body[used].line {
-            0 => "an operand is not computed on every path to its use".into(),
-            line => {
-                format!("the operand from line {line} of the IR is not computed on every path to this use")
-            }
-        }
+    /// The text may lie within a document, so the operand's line is told from that of its use.
+    fn too_early(&self, used: InstId, user: InstId) -> String {
+        let operand = match i64::from(self.body[used].line) - i64::from(self.body[user].line) {
+            0 => "an operand".into(),
+            1 => "the operand from the next line".into(),
+            lines @ 2.. => format!("the operand from {lines} lines below"),
+            lines => format!("the operand from {} lines above", -lines),
+        };
+        format!("{operand} is not computed on every path to this use")
     }
 
     fn phi(&self, block: BlockId, id: InstId) -> Check {
@@ -180,7 +182,7 @@ impl Flow<'_> {
         require!(agrees, "a phi has two values for one block");
         for (from, value) in incoming {
             if let Some(used) = value.as_inst().filter(|_| self.cfg.is_reachable(from)) {
-                require!(self.reaches(used, from), "{}", self.too_early(used));
+                require!(self.reaches(used, from), "{}", self.too_early(used, id));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ mod code;
 mod operation;
 
 use crate::debug_info::{DebugKind, Form};
-use crate::limits::{MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_VECTOR_LANES};
+use crate::limits::{MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_PARAMETERS, MAX_VECTOR_LANES};
 use crate::{
     Attachment, AttrListId, ConstId, ConstantKind, Dialect, Error, Global, GlobalId, GlobalKind, MdId,
     Metadata, Module, Node, NodeKind, Op, Operands, Place, Result, StructName, Table, Type, TypeId,
@@ -190,6 +190,10 @@ impl Verifier<'_> {
                 ty.children().try_for_each(|member| self.holds_value(member))?
             }
             Type::Function(signature) => {
+                require!(
+                    signature.params.len() <= MAX_PARAMETERS,
+                    "a function has at most {MAX_PARAMETERS} parameters"
+                );
                 let params = signature.params.iter().filter(|&&param| param != TypeId::METADATA);
                 let result = Some(&signature.result).filter(|&&result| result != TypeId::VOID);
                 params.chain(result).try_for_each(|&ty| self.holds_value(ty))?;

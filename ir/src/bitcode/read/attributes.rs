@@ -3,7 +3,7 @@
 use super::fields::{Fields, OUT_OF_RANGE, entry};
 use super::{Decoder, Step, UNKNOWN_RECORD};
 use crate::bitcode::codes::attribute;
-use crate::limits::MAX_PARAMETERS;
+use crate::limits::{MAX_ATTRIBUTES, MAX_PARAMETERS};
 use crate::{AttrKind, AttrList, AttrListId, Attribute};
 
 impl Decoder<'_> {
@@ -13,8 +13,8 @@ impl Decoder<'_> {
         }
         let (id, slot) = (fields.take()?, fields.take()?);
         let attributes: Vec<_> = fields.list(|fields| self.attribute(fields))?;
-        if attributes.is_empty() {
-            return Err("an attribute group is empty");
+        if !(1..=MAX_ATTRIBUTES).contains(&attributes.len()) {
+            return Err("an attribute group is empty, or past the limit on its size");
         }
         self.groups.insert(id, (slot, self.module.attr_set(attributes)));
         Ok(())

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Emitter;
 use super::abbreviations::NONE;
 use crate::bitcode::codes::{attribute, block};
+use crate::limits::MAX_ATTRIBUTES;
 use crate::{AttrList, AttrListId, AttrSetId, Attribute, Result, Symbol};
 
 /// The sets of a list that are not empty, each with its slot, in the order of the slots.
@@ -25,6 +26,9 @@ impl Emitter<'_> {
         for group @ (slot, set) in table.iter().flatten().flat_map(|&list| groups(&module[list])) {
             let next = group_ids.len() as u64 + 1;
             if *group_ids.entry(group).or_insert(next) == next {
+                if module[set].len() > MAX_ATTRIBUTES {
+                    return Err(self.error(format!("a group has at most {MAX_ATTRIBUTES} attributes")));
+                }
                 self.fields.extend([next, slot]);
                 module[set].iter().try_for_each(|&attribute| self.attribute(attribute))?;
                 self.record(attribute::GROUP, NONE);

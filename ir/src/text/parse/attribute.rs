@@ -1,6 +1,7 @@
 //! Attributes and calling conventions.
 
 use super::Parser;
+use crate::limits::MAX_ATTRIBUTES;
 use crate::text::names::{CONVENTIONS, MODERN_ATTRIBUTES};
 use crate::{AttrKind, AttrSetId, Attribute, Result, Symbol};
 
@@ -17,6 +18,9 @@ impl Parser<'_> {
         self.scanner.expect(b'{')?;
         let mut attributes = Vec::new();
         while !self.scanner.eat(b'}') {
+            if attributes.len() == MAX_ATTRIBUTES {
+                return Err(self.scanner.error(format!("a group has at most {MAX_ATTRIBUTES} attributes")));
+            }
             let what =
                 if self.is_modern() { "an attribute or `}`" } else { "an attribute of LLVM 3.7, or `}`" };
             attributes.push(self.attribute(true)?.ok_or_else(|| self.scanner.expected(what))?);

@@ -1,6 +1,7 @@
 //! Constants.
 
 use super::Parser;
+use crate::limits::MAX_SPLAT_LANES;
 use crate::text::float::narrow;
 use crate::{ConstId, ConstantKind, Error, Op, Operands, Result, Type, TypeId, Value};
 
@@ -129,6 +130,12 @@ impl Parser<'_> {
     fn computed_constant(&mut self, ty: TypeId) -> Result<ConstId> {
         let start = self.scanner.at;
         if let Some(lanes) = self.module[ty].lanes().filter(|_| self.scanner.eat_word("splat")) {
+            self.splat_lanes += lanes as usize;
+            if self.splat_lanes > MAX_SPLAT_LANES {
+                return Err(self
+                    .scanner
+                    .error_at(start, format!("the splats have over {MAX_SPLAT_LANES} lanes in all")));
+            }
             let lane = self.in_brackets(|parser| parser.member(ty, 0))?;
             return Ok(self.module.const_aggregate(ty, &vec![lane; lanes as usize]));
         }

@@ -24,12 +24,17 @@ pub fn print(module: &Module) -> Result<String> {
 
 /// [`print()`], with a comment on calls.
 pub fn print_with(module: &Module, comment: &mut CallComment<'_>) -> Result<String> {
-    let mut printer = Printer::new(module, MAX_TEXT_BYTES);
+    print_within(module, comment, MAX_TEXT_BYTES)
+}
+
+/// [`print_with`], with a lower limit on the length.
+pub(crate) fn print_within(module: &Module, comment: &mut CallComment<'_>, limit: usize) -> Result<String> {
+    let mut printer = Printer::new(module, limit.min(MAX_TEXT_BYTES));
     printer.module(comment);
     if printer.is_full() {
         return Err(Error::new(
             Place::Module,
-            format!("the IR's text would be over {} MiB", MAX_TEXT_BYTES >> 20),
+            format!("the IR's text would be over {} KiB", printer.limit >> 10),
         ));
     }
     Ok(printer.finish())
