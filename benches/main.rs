@@ -12,6 +12,7 @@ mod inspecting;
 mod lowering;
 mod measure;
 mod parts;
+mod programs;
 mod spirv;
 
 use measure::Bench;
@@ -30,4 +31,5 @@ fn main() {
     editing::run(&bench);
     parts::run(&bench);
     inspecting::run(&bench);
+    programs::run(&bench);
 }
