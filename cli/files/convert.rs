@@ -10,6 +10,9 @@ use super::output::{Content, write_output};
 use super::plan::{Naming, clashes, overwrites_input};
 use crate::report::{Log, Problem, Result, Status, show};
 
+/// As an output it also stands for a folder, to learn whether every input converts.
+const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
 /// Writes what `work` makes of each input.
 pub fn convert(
     paths: &[PathBuf],
@@ -20,7 +23,8 @@ pub fn convert(
 ) -> Result<Status> {
     let output = output.filter(|output| !is_standard_stream(output));
     let inputs = Inputs::gather(paths, output)?;
-    let folder = output_folder(&inputs, output)?;
+    let is_discarded = output == Some(Path::new(NULL_DEVICE));
+    let folder = if is_discarded { None } else { output_folder(&inputs, output)? };
     let refused = match (folder, inputs.is_batch) {
         (Some(folder), true) => clashes(&inputs.files, wanted, naming, folder),
         _ => Default::default(),

@@ -63,10 +63,7 @@ fn describe_bad_hex(text: &str, at: usize) -> String {
     let start = before.trim_end_matches(|c: char| !c.is_ascii_whitespace()).len();
     let end = at + after.find(|c: char| c.is_ascii_whitespace()).unwrap_or(after.len());
     let word: String = text[start..end].chars().take(40).collect();
-    let line = before.matches('\n').count() + 1;
-    format!(
-        "`{word}`, on line {line} of the data, is not hex bytes: write two digits a byte, as in `01020304 05`"
-    )
+    format!("`{word}` is not hex bytes: write two digits a byte, as in `01020304 05`")
 }
 
 impl Deref for Data {
@@ -113,6 +110,6 @@ mod tests {
     #[test]
     fn a_lost_digit_is_found_on_its_line() {
         let message = Data::from_hex("0102\n030 405").unwrap_err();
-        assert!(message.starts_with("`030`, on line 2 of the data"), "{message}");
+        assert!(message.starts_with("`030` is not hex"), "{message}");
     }
 }

@@ -108,8 +108,19 @@ impl<'a> Source<'a> {
             message = format!("the macro `{name}` has no value; give it one with `-D {name}=VALUE`");
         } else if place.text.trim_start_matches(' ').starts_with('\t') {
             message.push_str("; YAML is indented with spaces, not tabs");
+        } else if place.text.ends_with('|') {
+            place =
+                message.split('`').nth(1).and_then(|word| self.find_word(word, place.line)).unwrap_or(place);
         }
         Error::new(kind, message).at(place)
+    }
+
+    /// The library places an error in a block at its head, so the word that the error quotes is looked up.
+    fn find_word(&self, word: &str, head: usize) -> Option<Location> {
+        self.text.lines().enumerate().skip(head).find_map(|(index, line)| {
+            let before = format!(" {line} ").find(&format!(" {word} "))?;
+            Some(Location { line: index + 1, column: line[..before].chars().count() + 1, text: line.into() })
+        })
     }
 
     /// Finds in the text what `error`'s field path names.
