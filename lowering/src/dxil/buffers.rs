@@ -5,9 +5,10 @@ use shaderbox_container::dxil::{Op as DxOp, Version};
 use shaderbox_ir::{AtomicOp, BinaryOp, CastOp, Op, Predicate, TypeId, Value};
 
 use super::op_lower::Lowering;
+use super::packed;
 use super::resources::{Bound, fits_a_texel};
 use crate::Result;
-use crate::hlsl::{Address, Intrinsic, Lanes, Piece, ROW, Root, Spot, Sum, content_type};
+use crate::hlsl::{Address, Intrinsic, Lanes, Piece, ROW, Root, Sum, content_type};
 
 const TYPED: &[ResourceKind] = &[ResourceKind::TypedBuffer];
 const RAW: &[ResourceKind] = &[ResourceKind::StructuredBuffer, ResourceKind::RawBuffer];
@@ -133,18 +134,17 @@ impl Lowering<'_> {
 
     /// Splits the lanes of an access into runs that are neighbours in the buffer too: the first
     /// lane of each, the number of its lanes, and its offset in the element.
-    fn runs(&self, content: TypeId, address: &Address, ty: TypeId) -> Result<Vec<(u32, u32, Sum)>> {
+    fn runs(&mut self, content: TypeId, address: &Address, ty: TypeId) -> Result<Vec<(u32, u32, Sum)>> {
         if !self.e.module[content].is_aggregate() {
             return Ok(vec![(0, self.e.module[ty].lanes().unwrap_or(1), address.offset.clone())]);
         }
         let mut runs: Vec<(u32, u32, Sum)> = Vec::new();
         for ((at, lane), number) in self.e.pieces_of(ty).into_iter().zip(0..) {
-            let Spot::Member(member) = self.e.cx.locate(self.e.module, content, &address.plus(at)) else {
+            let Some(offset) = packed::offset(&mut self.e, content, &address.plus(at), lane) else {
                 let message = "cannot tell which member of the buffer's element this is; \
                                copy the array to a local and index that, or compile at -O0";
                 return Err(self.unsupported(message));
             };
-            let offset = member.packed_offset;
             match runs.last_mut() {
                 Some((_, count, start))
                     if start.terms == offset.terms

@@ -1,6 +1,6 @@
 //! Control flow as the validator wants it: reducible, with a way out of every loop.
 
-use shaderbox_ir::{Body, Module, Op, Table};
+use shaderbox_ir::{BlockId, Body, Cfg, Dominators, Module, Op, Table};
 
 use crate::pipeline::Context;
 use crate::{Error, Result, passes};
@@ -21,12 +21,25 @@ pub(super) fn tidy(cx: &Context, module: &mut Module, body: &mut Body) -> Result
     passes::remove_unreachable(body);
     passes::make_reducible(module, body)?;
     passes::merge_blocks(body);
-    refuse_endless_loops(cx, body);
+    let cfg = passes::remove_unreachable(body);
+    put_dominators_first(body, &cfg);
+    refuse_endless_loops(cx, body, &cfg);
     Ok(())
 }
 
-fn refuse_endless_loops(cx: &Context, body: &mut Body) {
-    let cfg = passes::remove_unreachable(body);
+/// The validator lets a value be used ahead of its definition, but some readers of DXIL do not.
+fn put_dominators_first(body: &mut Body, cfg: &Cfg) {
+    let (dominators, mut is_seen) = (Dominators::new(cfg), Table::filled(body.block_count(), false));
+    let follows_its_dominator = |&block: &BlockId| {
+        is_seen[block] = true;
+        dominators.parent(block).is_none_or(|parent| is_seen[parent])
+    };
+    if !body.blocks().iter().all(follows_its_dominator) {
+        body.set_blocks(cfg.reverse_postorder().to_vec());
+    }
+}
+
+fn refuse_endless_loops(cx: &Context, body: &Body, cfg: &Cfg) {
     let mut ends = Table::filled(body.block_count(), false);
     let mut reached: Vec<_> =
         body.blocks().iter().copied().filter(|&it| body.successors(it).next().is_none()).collect();

@@ -7,6 +7,7 @@ mod flow;
 mod legalize;
 mod op_lower;
 mod operations;
+mod packed;
 mod resources;
 mod root_signature;
 mod rows;

@@ -13,7 +13,7 @@ use crate::pipeline::Context;
 use crate::{Error, Result};
 
 /// Direct3D's limits, in bytes.
-const MAX_STRIDE: u32 = 2048;
+pub(super) const MAX_STRIDE: u32 = 2048;
 const MAX_CONSTANT_BUFFER: u32 = 1 << 16;
 
 /// A lowered handle.

@@ -3,6 +3,7 @@
 //! Clang's IR reaches members by byte offsets in LLVM's layout. That is the real layout of a
 //! constant buffer, but not of a structured one, where clang pads three-lane vectors.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use shaderbox_ir::{Module, Type, TypeId};
@@ -122,7 +123,10 @@ impl Context {
 
     /// What lies at `address`, whose root holds a `ty`.
     pub fn locate(&self, module: &Module, ty: TypeId, address: &Address) -> Spot {
-        Search { cx: self, module, may_step_back: address.may_step_back }.within(ty, &address.offset)
+        let search =
+            Search { cx: self, module, may_step_back: address.may_step_back, has_rival: false.into() };
+        let spot = search.within(ty, &address.offset);
+        if search.has_rival.get() { Spot::Unknown } else { spot }
     }
 }
 
@@ -153,6 +157,8 @@ struct Search<'a> {
     cx: &'a Context,
     module: &'a Module,
     may_step_back: bool,
+    /// Whether some struct has two members that fit.
+    has_rival: Cell<bool>,
 }
 
 impl Search<'_> {
@@ -179,10 +185,13 @@ impl Search<'_> {
     fn in_sequence(&self, ty: TypeId, element: TypeId, unit: u64, offset: &Sum) -> Spot {
         let stride = unit.min(i32::MAX as u64) as i64;
         let packed_size = self.cx.packing.size_of(self.module, element);
-        // Nothing lies within a scalar, so finer steps must add up to whole elements.
+        // Nothing lies within a scalar, so steps of a byte must add up to whole elements.
         let is_scalar = *self.cx.shape(self.module, element) == Shape::Scalar;
-        let (outer, inner) =
-            offset.terms.iter().copied().partition(|term| is_scalar || term.stride % stride == 0);
+        let (outer, inner) = offset
+            .terms
+            .iter()
+            .copied()
+            .partition(|term| (is_scalar && term.stride == 1) || term.stride % stride == 0);
         let rest = Sum { constant: offset.constant.rem_euclid(stride), terms: inner };
         let index = Sum { constant: offset.constant - rest.constant, terms: outer };
         let mut spot = self.within(element, &rest);
@@ -227,6 +236,9 @@ impl Search<'_> {
             }
             _ => false,
         };
-        if self.may_step_back && fitting.any(is_rival) { Spot::Unknown } else { first }
+        if self.may_step_back && !self.has_rival.get() && fitting.any(is_rival) {
+            self.has_rival.set(true);
+        }
+        first
     }
 }
