@@ -2,8 +2,7 @@
 
 mod listing;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shaderbox_container::dx::{FourCc, Frame, Signing};
 use shaderbox_container::dxil::{EntryPoint, Metadata};
@@ -11,7 +10,7 @@ use shaderbox_container::inspect::{Finding, Rule, check, fix};
 use shaderbox_ir::{Dialect, parse, print};
 use shaderbox_yaml::{BuildOptions, Dialect as YamlDialect, Document, DumpOptions, build, to_yaml};
 
-use crate::support::{Sandbox, corpus, run, text};
+use crate::support::{corpus, judge, run};
 
 /// Every `stride`th shader that has a DXIL program.
 fn dxil_shaders(stride: usize) -> Vec<PathBuf> {
@@ -20,16 +19,11 @@ fn dxil_shaders(stride: usize) -> Vec<PathBuf> {
     corpus::sample(corpus::CONTAINERS, stride).into_iter().filter(has_program).collect()
 }
 
-/// Those of `files` that Microsoft's validator accepts, and what it says of the others.
-fn validated(files: &[PathBuf]) -> (Vec<PathBuf>, String) {
-    let arguments: Vec<_> =
-        [Path::new("validate")].into_iter().chain(files.iter().map(PathBuf::as_path)).collect();
-    let report = text(&run("dxc-oracle", &arguments, b"").stdout);
-    let refused: HashSet<_> =
-        report.lines().filter_map(|line| Some(Path::new(line.split_once(": ")?.0))).collect();
-    let accepted: Vec<_> = files.iter().filter(|file| !refused.contains(file.as_path())).cloned().collect();
-    assert!(report.contains(&format!("{} passed", accepted.len())), "the validator did not finish: {report}");
-    (accepted, report)
+/// Those of them that Microsoft's validator accepts.
+fn valid_shaders(stride: usize) -> Vec<PathBuf> {
+    let files = dxil_shaders(stride);
+    let verdicts = judge::accepted(&corpus::for_each(&files, |_, bytes| bytes.to_vec()));
+    files.into_iter().zip(verdicts).filter_map(|(file, is_accepted)| is_accepted.then_some(file)).collect()
 }
 
 fn errors(bytes: &[u8]) -> Vec<String> {
@@ -39,7 +33,7 @@ fn errors(bytes: &[u8]) -> Vec<String> {
 #[test]
 #[ignore = "needs the corpus and dxc-oracle"]
 fn what_the_validator_accepts_is_consistent_and_needs_no_fix() {
-    let (accepted, _) = validated(&dxil_shaders(1));
+    let accepted = valid_shaders(1);
     let derived =
         [Rule::ShaderFlags, Rule::Features, Rule::PsvVersion, Rule::Psv, Rule::Signature, Rule::RuntimeData];
     let agrees = corpus::for_each(&accepted, |_, bytes| {
@@ -78,9 +72,7 @@ fn an_error_in_spirv_is_one_for_spirv_val_too() {
 /// Edits the IR of each accepted shader that `edit` takes. Building must warn, and only then, and the
 /// validator must accept what `fix` makes of it.
 fn edits_are_mended(edit: impl Fn(&str) -> Option<String> + Sync) {
-    let (accepted, _) = validated(&dxil_shaders(12));
-    let sandbox = Sandbox::new();
-    let mended = corpus::for_each(&accepted, |path, bytes| {
+    let mended = corpus::for_each(&valid_shaders(12), |path, bytes| {
         let built = |yaml: String| build(yaml.as_bytes(), &BuildOptions::default()).unwrap();
         let calls_for_fix = |warning: &shaderbox_yaml::Error| warning.message().contains("check --fix");
         assert_eq!(built(to_yaml(bytes).unwrap()).warnings.into_iter().find(calls_for_fix), None);
@@ -92,14 +84,13 @@ fn edits_are_mended(edit: impl Fn(&str) -> Option<String> + Sync) {
         assert!(edited.warnings.iter().any(calls_for_fix), "yaml2dxc does not warn");
         let fixed = fix(&edited.value).unwrap();
         assert_eq!(errors(&fixed), [""; 0]);
-        let name = path.strip_prefix(corpus::folder()).unwrap();
-        sandbox.write(name, fixed);
-        Some(sandbox.path(name))
+        Some((path.to_owned(), fixed))
     });
-    let mended: Vec<_> = mended.into_iter().flatten().collect();
-    let (accepted, report) = validated(&mended);
-    println!("the validator accepts {} of {} mended shaders", accepted.len(), mended.len());
-    assert!(accepted.len() == mended.len() && !mended.is_empty(), "{report}");
+    let (paths, mended): (Vec<_>, Vec<_>) = mended.into_iter().flatten().unzip();
+    let verdicts = paths.iter().zip(judge::accepted(&mended));
+    let refused: Vec<_> = verdicts.filter(|(_, is_accepted)| !is_accepted).collect();
+    println!("the validator refuses {} of {} mended shaders", refused.len(), mended.len());
+    assert!(refused.is_empty() && !mended.is_empty(), "{refused:?}");
 }
 
 #[test]
