@@ -65,7 +65,8 @@ impl Shape {
     }
 
     /// A loop is all that leads to its latches, or to a call that belongs to its iterations. Such
-    /// a call can lie on the way out, as in `if (c) { WaveActiveSum(x); break; }`.
+    /// a call can lie on the way out, as in `if (c) { WaveActiveSum(x); break; }`, and so can
+    /// an inner loop, whose token is such a call.
     fn find_loops(
         &mut self,
         cx: &Context,
@@ -77,7 +78,7 @@ impl Shape {
         let mut edges = Vec::new();
         for (node, &block) in self.blocks.iter().enumerate() {
             edges.extend(body.successors(block).map(|to| (block, to)));
-            for call in body.insts(block).map(|inst| &body[inst]).filter(|inst| inst.ty != TypeId::TOKEN) {
+            for call in body.insts(block).map(|inst| &body[inst]) {
                 self.nodes[node].is_convergent |= cx.intrinsic(module, call).is_some_and(is_convergent);
                 let header = token_of(call).and_then(|token| *iterations.get(token)?);
                 // As if the block could go round again, which changes no dominator.
