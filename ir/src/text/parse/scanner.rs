@@ -17,8 +17,7 @@ const IN_WORD: [bool; 256] = {
 /// How much of an unexpected token a message quotes, in characters.
 const QUOTED_CHARACTERS: usize = 40;
 
-/// A little less than the length of a line of arithmetic, to make room by.
-const SHORT_LINE: usize = 32;
+const SHORTEST_STATEMENT: &str = "ret void";
 
 pub(super) struct Scanner<'a> {
     text: &'a str,
@@ -226,10 +225,9 @@ impl<'a> Scanner<'a> {
             return 0;
         }
         let rest = self.rest();
-        let end =
-            memchr::memchr_iter(b'}', rest).find(|&at| rest[..at].ends_with(b"\n")).unwrap_or(rest.len());
-        self.counted_to = self.at + end;
-        end / SHORT_LINE
+        let body = &rest[..memchr::memmem::find(rest, b"\n}").unwrap_or(rest.len())];
+        self.counted_to = self.at + body.len();
+        (memchr::memchr_iter(b'\n', body).count() + 1).min(body.len() / SHORTEST_STATEMENT.len())
     }
 
     /// Whether a label, `name:`, comes next.
