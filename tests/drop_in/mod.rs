@@ -3,6 +3,7 @@
 mod generate;
 
 use rayon::prelude::*;
+use shaderbox_container::dx::{FourCc, Frame};
 use shaderbox_yaml::{BuildOptions, DumpOptions, build, dump, from_yaml, to_yaml};
 
 use self::generate::{Care, document};
@@ -74,8 +75,11 @@ fn with_llvm_the_text_is_that_of_obj2yaml() {
             }
             let theirs = text(&theirs.stdout);
             let ours = dump(bytes, DumpOptions { llvm: true, ..DumpOptions::default() });
-            // The manual lists these: a name that is not UTF-8, and a part that ends within its content.
-            let is_known = theirs.contains(char::REPLACEMENT_CHARACTER)
+            // The manual lists these: a name that is not UTF-8, a part that ends within its content, and
+            // PSV0 at an odd offset.
+            let psv = Frame::parse(bytes).ok().and_then(|frame| frame.part(FourCc::PSV0));
+            let is_known = psv.is_some_and(|psv| psv.offset % 4 != 0)
+                || theirs.contains(char::REPLACEMENT_CHARACTER)
                 || ours.as_ref().is_err_and(|error| error.message().contains("cut short"));
             if care == Care::Careless && is_known {
                 return Ok(());

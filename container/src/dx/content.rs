@@ -97,9 +97,10 @@ impl<'a> Reading<'a> {
 
     /// For the parts of `frame`.
     pub(super) fn of(frame: &Frame<'a>, options: ReadOptions) -> Self {
-        let reading = Self::new(options, frame.program());
-        let of_copy = || Some(ProgramView::parse(frame.part(FourCc::ILDB)?.data).ok()?.kind());
-        Self { stage: reading.stage.or_else(of_copy), ..reading }
+        let parse = if options.llvm { ProgramView::parse_with_any_magic } else { ProgramView::parse };
+        let stage_of = |name| Some(parse(frame.part(name)?.data).ok()?.kind());
+        let stage = stage_of(FourCc::DXIL).or_else(|| stage_of(FourCc::ILDB));
+        Self { stage, ..Self::new(options, frame.program()) }
     }
 }
 

@@ -56,7 +56,7 @@ impl<'a> ProgramView<'a> {
         Ok(view)
     }
 
-    fn parse_with_any_magic(bytes: &'a [u8]) -> Result<Self> {
+    pub(super) fn parse_with_any_magic(bytes: &'a [u8]) -> Result<Self> {
         let mut cursor = Cursor::new(bytes);
         let header: &ProgramHeader = cursor.record("the program's header")?;
         let offset = header.bitcode_offset.get().saturating_add(OFFSET_BASE as u32);
