@@ -32,15 +32,21 @@ pub fn run(text: &str) -> String {
     interpret(&stdout_of("opt", &["-passes=scalarizer"], text.as_bytes()))
 }
 
+type Pass<'a> = &'a dyn Fn(&mut Module, &mut Body);
+
 /// The program after the passes, each of which must leave it well formed.
 fn transformed(text: &str, keeps_vectors: bool) -> Module {
     let keep = |module: &Module, ty| keeps_vectors && matches!(module[ty], Type::Vector(_, 2..=4));
-    let passes: [&dyn Fn(&mut Module, &mut Body); 7] = [
+    let passes: [Pass; 7] = [
         &promote,
         &|module, body| make_reducible(module, body).unwrap(),
         &|module, body| scalarize(module, body, keep),
         &|module, body| remove_dead_code(module, body, |_, _| false),
-        &|module, body| (!keeps_vectors).then(|| widen_integers(module, body, false).unwrap()).unwrap_or(()),
+        &|module, body| {
+            if !keeps_vectors {
+                widen_integers(module, body, false).unwrap();
+            }
+        },
         &simplify,
         &|_, body| merge_blocks(body),
     ];

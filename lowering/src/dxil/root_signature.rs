@@ -13,6 +13,16 @@ use super::resources::describe;
 use crate::pipeline::Context;
 use crate::{Error, Result};
 
+/// The flags that Direct3D defines. At most one may say how volatile the data is.
+const ROOT_FLAGS: u32 = 0xFFF;
+const DATA_FLAGS: u32 = 0xE;
+const RANGE_FLAGS: u32 = DATA_FLAGS | 0x1_0001;
+const SAMPLER_FLAGS: u32 = 0x3;
+
+fn has_one_volatility(flags: &u32) -> bool {
+    (flags & DATA_FLAGS).count_ones() <= 1
+}
+
 /// The root signature of `entry`, if it has one.
 pub(super) fn read(module: &Module, entry: GlobalId) -> Result<Option<RootSignature>> {
     let is_entrys = |list: &Element| {
@@ -21,7 +31,8 @@ pub(super) fn read(module: &Module, entry: GlobalId) -> Result<Option<RootSignat
     let mut lists = module.named_nodes("dx.rootsignatures").iter().map(|&node| Element { module, node });
     let malformed = || {
         let message = "this function's root signature in !dx.rootsignatures is not as clang writes it: \
-                       !{ptr @function, !{elements}, i32 version}, with version 1, 2 or 3";
+                       !{ptr @function, !{elements}, i32 version}, with version 1, 2 or 3, \
+                       and flags and visibilities that Direct3D defines";
         Error::invalid(module[entry].line, message)
     };
     lists.find(is_entrys).map(|list| list.root_signature().ok_or_else(malformed)).transpose()
@@ -58,6 +69,10 @@ impl<'a> Element<'a> {
         self.module.md_as_int(self.node(position)?)?.try_into().ok()
     }
 
+    fn visibility(self, position: usize) -> Option<ShaderVisibility> {
+        Some(ShaderVisibility(self.word(position)?)).filter(|visibility| visibility.name().is_some())
+    }
+
     fn float(self, position: usize) -> Option<f32> {
         Some(self.module.float_value(self.module.md_as_const(self.node(position)?)?)? as f32)
     }
@@ -76,7 +91,7 @@ impl<'a> Element<'a> {
         for element in (Self { node: self.node(1)?, ..self }).children(0) {
             let element = element?;
             match element.kind()? {
-                b"RootFlags" => root = root.with_flags(element.word(1)?),
+                b"RootFlags" => root = root.with_flags(element.flags(1, true, ROOT_FLAGS)?),
                 b"StaticSampler" => root.samplers.push(element.sampler(version)?),
                 _ => root.parameters.push(element.parameter(version)?),
             }
@@ -85,8 +100,8 @@ impl<'a> Element<'a> {
     }
 
     /// Flags that the version has no room for are the defaults that clang filled in.
-    fn flags(self, position: usize, is_stored: bool) -> Option<u32> {
-        if is_stored { self.word(position) } else { Some(0) }
+    fn flags(self, position: usize, is_stored: bool, known: u32) -> Option<u32> {
+        if is_stored { self.word(position).filter(|flags| flags & !known == 0) } else { Some(0) }
     }
 
     fn parameter(self, version: u32) -> Option<RootParameter> {
@@ -98,7 +113,7 @@ impl<'a> Element<'a> {
             b"RootUAV" => RootParameterType::UAV,
             _ => return None,
         };
-        let shader_visibility = ShaderVisibility(self.word(1)?);
+        let shader_visibility = self.visibility(1)?;
         let mut parameter = RootParameter { parameter_type, shader_visibility, ..RootParameter::default() };
         if parameter_type == RootParameterType::DescriptorTable {
             let ranges = self.children(2).map(|range| range?.range(version)).collect::<Option<_>>()?;
@@ -111,7 +126,9 @@ impl<'a> Element<'a> {
                 Some(RootConstants { num_32_bit_values: self.word(4)?, register_space, shader_register });
         } else {
             let descriptor = RootDescriptor { register_space, shader_register, ..RootDescriptor::default() };
-            parameter.descriptor = Some(descriptor.with_flags(self.flags(4, version >= 2)?));
+            parameter.descriptor = Some(
+                descriptor.with_flags(self.flags(4, version >= 2, DATA_FLAGS).filter(has_one_volatility)?),
+            );
         }
         Some(parameter)
     }
@@ -131,7 +148,7 @@ impl<'a> Element<'a> {
             offset_in_descriptors_from_table_start: self.word(4)?,
             ..DescriptorRange::default()
         };
-        Some(range.with_flags(self.flags(5, version >= 2)?))
+        Some(range.with_flags(self.flags(5, version >= 2, RANGE_FLAGS).filter(has_one_volatility)?))
     }
 
     fn sampler(self, version: u32) -> Option<StaticSampler> {
@@ -148,9 +165,9 @@ impl<'a> Element<'a> {
             max_lod: self.float(10)?,
             shader_register: self.word(11)?,
             register_space: self.word(12)?,
-            shader_visibility: ShaderVisibility(self.word(13)?),
+            shader_visibility: self.visibility(13)?,
             ..StaticSampler::default()
         };
-        Some(sampler.with_flags(self.flags(14, version >= 3)?))
+        Some(sampler.with_flags(self.flags(14, version >= 3, SAMPLER_FLAGS)?))
     }
 }

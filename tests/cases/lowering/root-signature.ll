@@ -1,6 +1,8 @@
 ; The entry point's root signature becomes RTS0, and must bind every resource.
 ; RUN: shaderbox lower %s --emit yaml | sed -n '/RTS0/,/HASH/p'
 ; RUN: sed 's/(i32 0, i32 3,/(i32 0, i32 6,/' %s | shaderbox lower -o %t
+; Flags that contradict each other.
+; RUN: sed 's/i32 7, i32 1, i32 4}/i32 7, i32 1, i32 6}/' %s | shaderbox lower -o %t
 
 target triple = "dxil-pc-shadermodel6.6-compute"
 
