@@ -3,7 +3,7 @@
 mod generate;
 
 use rayon::prelude::*;
-use shaderbox_container::dx::{FourCc, Frame};
+use shaderbox_container::dx::{FourCc, Frame, PsvInfo};
 use shaderbox_yaml::{BuildOptions, DumpOptions, build, dump, from_yaml, to_yaml};
 
 use self::generate::{Care, document};
@@ -58,6 +58,14 @@ fn without_llvm_they_are_too_where_the_document_is_sound() {
     });
 }
 
+/// Whether obj2yaml looks for fields where they do not lie.
+fn is_misread(frame: &Frame<'_>) -> bool {
+    let stage = frame.read::<PsvInfo>(FourCc::PSV0).ok().flatten().map(|psv| psv.shader_stage);
+    frame.part(FourCc::PSV0).is_some_and(|psv| psv.offset % 4 != 0)
+        || stage.is_some_and(|stage| stage != frame.program().map(|program| program.kind()))
+        || frame.part(FourCc::RTS0).is_some_and(|root| root.data.starts_with(&[0; 4]))
+}
+
 #[test]
 #[ignore = "needs yaml2obj and obj2yaml"]
 fn with_llvm_the_text_is_that_of_obj2yaml() {
@@ -75,10 +83,8 @@ fn with_llvm_the_text_is_that_of_obj2yaml() {
             }
             let theirs = text(&theirs.stdout);
             let ours = dump(bytes, DumpOptions { llvm: true, ..DumpOptions::default() });
-            // The manual lists these: a name that is not UTF-8, a part that ends within its content, and
-            // PSV0 at an odd offset.
-            let psv = Frame::parse(bytes).ok().and_then(|frame| frame.part(FourCc::PSV0));
-            let is_known = psv.is_some_and(|psv| psv.offset % 4 != 0)
+            // The manual lists the files on which the two tools differ.
+            let is_known = Frame::parse(bytes).is_ok_and(|frame| is_misread(&frame))
                 || theirs.contains(char::REPLACEMENT_CHARACTER)
                 || ours.as_ref().is_err_and(|error| error.message().contains("cut short"));
             if care == Care::Careless && is_known {
