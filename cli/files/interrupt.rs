@@ -21,7 +21,8 @@ struct State {
 
 static STATE: LazyLock<State> = LazyLock::new(|| {
     let state = State { holders: Mutex::new(0), is_free: Arc::new(true.into()), caught: Arc::default() };
-    for signal in SIGNALS {
+    let ignored = ignored_signals().unwrap_or(0);
+    for signal in SIGNALS.into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0) {
         // Without the handlers an output is still whole or absent, so a failure here can pass.
         let _ = flag::register_usize(signal, Arc::clone(&state.caught), signal as usize);
         let _ = flag::register_conditional_default(signal, Arc::clone(&state.is_free));
@@ -31,6 +32,12 @@ static STATE: LazyLock<State> = LazyLock::new(|| {
     let _ = flag::register(consts::SIGXFSZ, Arc::default());
     state
 });
+
+/// A bit for each signal that this process was told to ignore, as by `nohup`. Only Linux says so in a file.
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+}
 
 /// Runs `work`. A signal that comes meanwhile ends the process when all such work has ended.
 pub fn held_back<T>(work: impl FnOnce() -> T) -> T {
