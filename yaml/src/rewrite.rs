@@ -1,7 +1,9 @@
 //! Changes a document to describe another shader, and keeps what a person wrote in it.
 
+use rustc_hash::FxHashSet;
+
 use crate::align::{align, gaps, hash};
-use crate::{Error, ErrorKind, Result, decode_text, from_yaml, to_yaml};
+use crate::{DumpOptions, Error, ErrorKind, Result, decode_text, dump, from_yaml};
 
 /// The document `yaml`, changed so that it builds `shader`.
 ///
@@ -9,7 +11,8 @@ use crate::{Error, ErrorKind, Result, decode_text, from_yaml, to_yaml};
 /// be done the result is a new dump, or an error if that would lose comments, macros or documents.
 pub fn rewrite(yaml: &[u8], shader: &[u8]) -> Result<String> {
     let text = decode_text(yaml)?;
-    let (old_dump, new_dump) = (to_yaml(&from_yaml(yaml)?)?, to_yaml(shader)?);
+    let options = style_of(&text);
+    let (old_dump, new_dump) = (dump(&from_yaml(yaml)?, options)?.value, dump(shader, options)?.value);
     if text == old_dump {
         return Ok(new_dump);
     }
@@ -19,13 +22,31 @@ pub fn rewrite(yaml: &[u8], shader: &[u8]) -> Result<String> {
     if from_yaml(&merged).is_ok_and(|bytes| bytes == shader) {
         return Ok(merged);
     }
-    let has_more = |sign: &&str| text.matches(sign).count() > old_dump.matches(sign).count();
-    if ["#", ";", "[[", "---"].iter().any(has_more) {
+    if has_own_remarks(&own, &old) {
         let message = "the change cannot be made in this document without losing its comments, macros or \
                        other documents; write the result to another file";
         return Err(Error::new(ErrorKind::Document, message));
     }
     Ok(new_dump)
+}
+
+/// The options of the dump that is most like `text`.
+fn style_of(text: &str) -> DumpOptions {
+    let has_key = |key: &str| text.lines().any(|line| line.trim_start().starts_with(key));
+    let has_label = |id: &str| id.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('_');
+    DumpOptions {
+        raw: has_key("Program:") && !has_key("IR:"),
+        raw_id: !text.split('%').skip(1).any(has_label),
+        ..DumpOptions::default()
+    }
+}
+
+/// Whether a line that `dump` lacks may hold a comment or a macro, or start another document.
+fn has_own_remarks(own: &[&str], dump: &[&str]) -> bool {
+    let dumped: FxHashSet<_> = dump.iter().map(|line| line.trim()).collect();
+    let mut written = own.iter().filter(|line| !dumped.contains(line.trim()));
+    written.any(|line| line.contains(['#', ';']) || line.contains("[["))
+        || own.iter().filter(|line| line.starts_with("---")).count() > 1
 }
 
 /// A line's content, and the comment after it.
