@@ -166,6 +166,12 @@ fn not_a_document(yaml: &[u8]) -> Error {
     )
 }
 
+/// Whether text that does not read as a document was not meant as one, as a folder's other YAML is not.
+fn is_foreign(yaml: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(yaml).0.replace('\0', "").to_ascii_lowercase();
+    !["!dx", "!sp", "parts:", "instructions:"].iter().any(|sign| text.contains(sign))
+}
+
 fn check_is_text(yaml: &[u8]) -> Result<()> {
     if InputKind::of(yaml) == InputKind::Text { Ok(()) } else { Err(not_a_document(yaml)) }
 }
@@ -176,7 +182,8 @@ fn with_document<T>(
     then: impl FnOnce(Document, &Source<'_>) -> Result<T>,
 ) -> Result<T> {
     check_is_text(yaml)?;
-    let text = decode_text(yaml)?;
+    let text =
+        decode_text(yaml).map_err(|error| if is_foreign(yaml) { not_a_document(yaml) } else { error })?;
     let text = macros::expand(&text, &options.defines, NoneValues::RemoveKey)?;
     let source = Source::select(&text, options.document)?;
     let document = match source.tag() {
@@ -189,11 +196,8 @@ fn with_document<T>(
             return Err(Error::new(ErrorKind::WrongInput, message).at(place));
         }
         Some((tag, place)) => {
-            return Err(Error::new(
-                ErrorKind::Document,
-                unknown_name("tag", tag, [CONTAINER_TAG, SPIRV_TAG]),
-            )
-            .at(place));
+            let kind = if is_foreign(text.as_bytes()) { ErrorKind::WrongInput } else { ErrorKind::Document };
+            return Err(Error::new(kind, unknown_name("tag", tag, [CONTAINER_TAG, SPIRV_TAG])).at(place));
         }
         None if text.lines().any(|line| line.starts_with("Parts:") || line.starts_with("Instructions:")) => {
             let message =
