@@ -133,7 +133,7 @@ impl RuntimeData {
     }
 
     fn parts(&self, max_size: usize) -> Result<Vec<(u32, Vec<u8>)>> {
-        let mut builder = Builder::new(&self.resources);
+        let mut builder = Builder::new(&self.resources, &self.functions);
         if let Some(layout) = &self.layout {
             layout.place(&mut builder).map_err(|error| error.in_key("Layout"))?;
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::field::{Row, Table};
 use super::names::TableNumbers;
-use super::schema::Resource;
+use super::schema::{Function, Resource};
 use crate::dx::linked::{Reader, bytes_of, terminated, words};
 use crate::dx::wire::{Cursor, check_size};
 use crate::value::Text;
@@ -146,16 +146,31 @@ pub(super) struct Builder<'a> {
     resources: &'a [Resource],
     /// The position of each resource whose name no other has.
     resource_names: FxHashMap<&'a [u8], Option<u32>>,
+    /// Whether some reference names a resource that is no longer at its position.
+    have_resources_moved: bool,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(resources: &'a [Resource]) -> Self {
+    pub fn new(resources: &'a [Resource], functions: &[Function]) -> Self {
         let mut resource_names = FxHashMap::default();
         for (position, resource) in (0..).zip(resources) {
             resource_names.entry(&*resource.name).and_modify(|known| *known = None).or_insert(Some(position));
         }
+        let references = functions.iter().flat_map(|function| function.resources.iter().flatten());
+        let have_resources_moved = references.map(|reference| reference.parts()).any(|(stated, name)| {
+            let named = resource_names.get(name).copied().flatten().filter(|_| !name.is_empty());
+            stated.zip(named).is_some_and(|(stated, named)| stated != named)
+        });
         let [strings, arrays, raw] = Default::default();
-        Self { strings, arrays, raw, tables: BTreeMap::new(), resources, resource_names }
+        Self {
+            strings,
+            arrays,
+            raw,
+            tables: BTreeMap::new(),
+            resources,
+            resource_names,
+            have_resources_moved,
+        }
     }
 
     /// Puts a block at the end of a pool, even if an equal one is there.
@@ -182,7 +197,10 @@ impl<'a> Builder<'a> {
 
     pub fn find_resource(&self, position: Option<u32>, name: &[u8]) -> Option<u32> {
         let named = self.resource_names.get(name).copied().flatten().filter(|_| !name.is_empty());
-        named.or(position.filter(|&position| (position as usize) < self.resources.len()))
+        // Another name at the position is a new name, unless the list has shifted: then this one was removed.
+        let is_meant =
+            |resource: &Resource| !self.have_resources_moved || name.is_empty() || *resource.name == *name;
+        named.or(position.filter(|&position| self.resources.get(position as usize).is_some_and(is_meant)))
     }
 
     fn push_row<T: Table>(&mut self, row: Row) -> u32 {

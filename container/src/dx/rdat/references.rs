@@ -39,7 +39,10 @@ impl Field for ResourceReference {
     fn write(&self, row: &mut Row, place: Place, builder: &mut Builder<'_>) -> Result<()> {
         let (position, name) = self.parts();
         let position = builder.find_resource(position, name).ok_or_else(|| {
-            Error::invalid(format!("`{}` is neither the position nor the name of one of `Resources`", self.0))
+            Error::invalid(format!(
+                "`{}` is none of `Resources`; give the name of one, or remove this",
+                self.0
+            ))
         })?;
         place.set(row, position.into())
     }
