@@ -42,10 +42,9 @@ impl<'a> Editor<'a> {
     pub fn finish(mut self) -> Result<Outcome<Vec<u8>>> {
         self.follow_program()?;
         let sizes = self.container.parts.iter().map(|part| bytes_of(part).len());
-        if !sizes.eq(self.frame.parts().iter().map(|part| part.data.len()))
-            && self.container.header.part_offsets.fixed().is_some()
-        {
+        if !sizes.eq(self.frame.parts().iter().map(|part| part.data.len())) {
             self.container.header.part_offsets = Computed::Auto;
+            self.keep_aligned();
         }
         if let Signing::Bytes(_) = self.container.header.hash {
             self.warnings.push(Error::invalid(
@@ -55,6 +54,22 @@ impl<'a> Editor<'a> {
         let value =
             self.container.write(WriteOptions { max_size: usize::MAX, ..WriteOptions::default() })?.value;
         Ok(Outcome { value, warnings: self.warnings })
+    }
+
+    /// Readers take part headers as words. If all were aligned, an odd size must not shift those after it.
+    fn keep_aligned(&mut self) {
+        if !self.frame.parts().iter().all(|part| part.data_offset().is_multiple_of(4)) {
+            return;
+        }
+        let mut previous_size = 0;
+        for part in &mut self.container.parts {
+            let gap = part.gap.as_ref().map_or(0, |gap| gap.data.len());
+            let aligned = (previous_size + gap).next_multiple_of(4) - previous_size;
+            if aligned > gap {
+                part.gap.get_or_insert_default().data.0.resize(aligned, 0);
+            }
+            previous_size = bytes_of(part).len();
+        }
     }
 
     /// Computes a HASH part again if it was the digest of a program that has changed.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::editor::{Editor, with_bitcode};
-use crate::dx::{Container, FourCc, Frame, Part, ReadOptions};
+use crate::dx::{Container, FourCc, Frame, MAGIC, Part, ReadOptions};
 use crate::inspect::{Severity, check_parts};
 use crate::value::Data;
 use crate::{Error, Outcome, Result};
@@ -50,10 +50,14 @@ fn content(frame: &Frame<'_>, name: FourCc, source: &[u8]) -> Result<Vec<u8>> {
         })?;
         return with_bitcode(program.data, source.to_vec());
     }
+    let may_be_container = !name.is_known() || matches!(name, FourCc::LIBF | FourCc::PRIV);
     match Frame::parse(source).map(|other| other.part(name)) {
         Ok(Some(part)) => Ok(part.data.to_vec()),
-        Ok(None) if name.is_known() && !matches!(name, FourCc::LIBF | FourCc::PRIV) => {
+        Ok(None) if !may_be_container => {
             Err(Error::invalid(format!("the file to take {name} from is a container without that part")))
+        }
+        Err(fault) if !may_be_container && source.starts_with(&MAGIC) => {
+            Err(Error::invalid(format!("the file to take {name} from is a damaged container: {fault}")))
         }
         _ => Ok(source.to_vec()),
     }

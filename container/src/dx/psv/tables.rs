@@ -158,7 +158,8 @@ impl PsvInfo {
                     let given: Vec<usize> = rows.iter().map(|row| row.0.len()).collect();
                     if given != lengths && !writing.options.llvm {
                         let message = format!(
-                            "{given:?} words are written, but the counts of vectors call for {lengths:?}"
+                            "{given:?} words are written, but the counts of vectors call for {lengths:?}, so the \
+                             part is malformed; give that many, or remove this key for zeros"
                         );
                         writing.warnings.push(Error::invalid(message).in_key(key));
                     }
