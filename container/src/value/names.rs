@@ -152,6 +152,8 @@ impl FlagNames {
         }
         if self.unnamed(bits) != 0 {
             fields.serialize_field(Self::OTHER, &Mark::Hex.on(self.unnamed(bits)))?;
+        } else {
+            fields.skip_field(Self::OTHER)?;
         }
         fields.end()
     }

@@ -15,8 +15,10 @@
 //! ```
 
 mod bytes;
+mod debug;
 mod finding;
 mod list;
+mod only;
 mod options;
 mod path;
 mod sides;
@@ -33,6 +35,9 @@ pub use path::Pattern;
 pub use text::Hunk;
 
 use crate::{InputKind, Result, load};
+
+/// The reason for what lies outside [`Options::only`].
+const NOT_CHOSEN: &str = "not chosen";
 
 /// How two shaders differ.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
@@ -56,6 +61,10 @@ impl Diff {
             findings: Vec::from_iter((old != new).then(|| finding(bytes::compare(old, new)))),
             ..Self::default()
         }
+    }
+
+    fn ignored_among_chosen(&self) -> usize {
+        self.ignored.iter().filter(|(reason, _)| *reason != NOT_CHOSEN).map(|(_, count)| count).sum()
     }
 
     fn count_ignored(&mut self, reason: impl fmt::Display, count: usize) {
@@ -84,16 +93,19 @@ pub fn diff(old: &[u8], new: &[u8], options: &Options) -> Result<Diff> {
     if old == new {
         return Ok(Diff::default());
     }
-    let mut diff = Diff::default();
-    let Some([old_tree, new_tree]) = sides::trees(&old, &new, options, &mut diff)? else {
+    let (mut diff, mut options) = (Diff::default(), options.clone());
+    let Some([old_tree, new_tree]) = sides::trees([&old, &new], &mut options, &mut diff)? else {
         return Ok(Diff::of_bytes(&old, &new));
     };
     // What is left of sizes and digests after stripping is not what the files hold.
     let is_stripped = !diff.ignored.is_empty();
-    walk::compare(&old_tree, &new_tree, options, &mut diff);
+    let before = diff.ignored_among_chosen();
+    walk::compare(&old_tree, &new_tree, &options, &mut diff);
 
     let has_cause = diff.findings.iter().any(|finding| finding.kind != Kind::Follows);
-    if is_stripped || !has_cause && !diff.ignored.is_empty() {
+    // A size or digest that was chosen is wanted even if its cause was not.
+    let is_explained = diff.ignored_among_chosen() > before || is_stripped && options.only.is_empty();
+    if has_cause && is_stripped || !has_cause && is_explained {
         diff.findings.retain(|finding| finding.kind != Kind::Follows);
     }
     diff.findings.sort_by_key(|finding| finding.kind);

@@ -52,9 +52,9 @@ impl Pattern {
         fits(&self.pieces, path, true)
     }
 
-    /// The part or top-level key.
-    pub(super) fn head(&self) -> &str {
-        self.text.split(['.', '[']).next().unwrap_or_default()
+    /// The part or top-level key, and those below it.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.pieces.iter().filter_map(|piece| if let Piece::Key(key) = piece { Some(&**key) } else { None })
     }
 }
 

@@ -1,86 +1,46 @@
 //! Turns the two shaders into trees, without what is ignored and decoding only what differs.
 
-use std::borrow::Cow;
-
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use shaderbox_container::Step;
 use shaderbox_container::dx::{Container, FourCc, Frame, RawPart, ReadOptions};
 use shaderbox_container::spirv::{self, IdStyle};
 use shaderbox_container::value::Computed;
-use shaderbox_container::{Step, edit};
 
-use super::{Diff, Ignore, Options};
-use crate::{Error, ErrorKind, InputKind, Node, Result, Value};
+use super::{Diff, Ignore, Options, debug, only};
+use crate::{InputKind, Node, Result, Value};
 
 /// A part that only one side has is decoded up to this size, and else shown by its size.
 const SMALL_PART: usize = 128;
 
-/// None if one of them cannot be read at all.
-pub(super) fn trees(old: &[u8], new: &[u8], options: &Options, diff: &mut Diff) -> Result<Option<[Node; 2]>> {
-    let mut sides = [old, new].map(Cow::Borrowed);
-    if options.ignores(&Ignore::Debug)
-        && let [Ok(old_stripped), Ok(new_stripped)] = [old, new].map(edit::strip)
-    {
-        sides = [old_stripped, new_stripped].map(|stripped| stripped.value.bytes.into());
-        diff.count_ignored(Ignore::Debug, stripped_differences([old, new], &sides));
-    }
-    let sides = [&*sides[0], &*sides[1]];
-    let trees = match sides.map(InputKind::of) {
-        [InputKind::Container, InputKind::Container] => {
-            containers(sides, options, diff).map(|both| both.map(|it| Node::of(&it)))
+/// None if one of them cannot be read at all. `options` gains what follows from them for these shaders.
+pub(super) fn trees(sides: [&[u8]; 2], options: &mut Options, diff: &mut Diff) -> Result<Option<[Node; 2]>> {
+    let stripped = options.ignores(&Ignore::Debug).then(|| debug::stripped(sides, options, diff)).flatten();
+    let sides = stripped.as_ref().map_or(sides, |both| both.each_ref().map(Vec::as_slice));
+    match sides.map(InputKind::of) {
+        [InputKind::Container, InputKind::Container] => trees_of(containers(sides, options, diff), options),
+        [InputKind::Spirv, InputKind::Spirv] => trees_of(modules(sides, diff), options),
+        kinds if kinds.iter().all(|kind| kind.is_shader()) => {
+            // No choice of fields makes these equal.
+            options.only.clear();
+            Ok(Some(kinds.map(format_alone)))
         }
-        [InputKind::Spirv, InputKind::Spirv] => modules(sides, diff).map(|both| both.map(|it| Node::of(&it))),
-        kinds if kinds.iter().all(|kind| kind.is_shader()) => return Ok(Some(kinds.map(format_alone))),
-        _ => None,
-    };
-    let Some([old, new]) = trees else { return Ok(None) };
-    let trees = [old?, new?];
-    check_only(options, &trees)?;
-    Ok(Some(trees))
+        _ => Ok(None),
+    }
+}
+
+fn trees_of(models: Option<[impl Serialize; 2]>, options: &mut Options) -> Result<Option<[Node; 2]>> {
+    let Some([old, new]) = models else { return Ok(None) };
+    if !options.only.is_empty() {
+        only::settle(&mut options.only, &[Node::with_every_key(&old)?, Node::with_every_key(&new)?])?;
+    }
+    let tree = |model| Node::of(&model);
+    Ok(Some([tree(old)?, tree(new)?]))
 }
 
 fn format_alone(kind: InputKind) -> Node {
     let format = if kind == InputKind::Spirv { "SPIR-V" } else { "DirectX container" };
     Value::Map(vec![("Format".into(), Value::Text(format.into()).into())]).into()
-}
-
-/// A misspelt name would choose nothing, and make any two shaders equal.
-fn check_only(options: &Options, trees: &[Node; 2]) -> Result<()> {
-    fn holds(node: &Node, word: &str, depth: usize) -> bool {
-        match &node.value {
-            Value::Text(text) => text.eq_ignore_ascii_case(word),
-            Value::List(items) => items.iter().any(|item| holds(item, word, depth)),
-            _ => {
-                depth < 2
-                    && node.entries().any(|(key, node)| {
-                        depth == 0 && key.eq_ignore_ascii_case(word) || holds(node, word, depth + 1)
-                    })
-            }
-        }
-    }
-    let is_known = |name: &str| name.to_uppercase().parse().is_ok_and(FourCc::is_known);
-    let exists = |name: &&str| is_known(name) || trees.iter().any(|tree| holds(tree, name, 0));
-    match options.only.iter().map(|pattern| pattern.head()).find(|name| !exists(name)) {
-        Some(name) => Err(Error::new(
-            ErrorKind::Options,
-            format!("neither shader has a part or field `{name}` to compare"),
-        )),
-        None => Ok(()),
-    }
-}
-
-/// In how many parts or instructions the two differ, among those that stripping took or changed.
-fn stripped_differences(originals: [&[u8]; 2], stripped: &[Cow<'_, [u8]>; 2]) -> usize {
-    let mut balance = FxHashMap::<u64, isize>::default();
-    for (shader, sign) in [(originals[0], 1), (&stripped[0], -1), (originals[1], -1), (&stripped[1], 1)] {
-        let mut add = |piece: u64| *balance.entry(piece).or_default() += sign;
-        if let Ok(frame) = Frame::parse(shader) {
-            frame.parts().iter().for_each(|part| add(crate::align::hash((part.name, part.data))));
-        } else if let Ok(module) = spirv::Module::parse(shader) {
-            module.instructions().for_each(|instruction| add(crate::align::hash(instruction.words())));
-        }
-    }
-    let total = |sign: isize| balance.values().map(|count| (count * sign).max(0)).sum::<isize>() as usize;
-    total(1).max(total(-1)).max(usize::from(stripped[0] == stripped[1]))
 }
 
 fn modules(sides: [&[u8]; 2], diff: &Diff) -> Option<[spirv::Document; 2]> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shaderbox_container::value::Mark;
 
 use super::path::{Step, spell};
-use super::{Change, Diff, Finding, Ignore, Kind, Options, bytes, list, text};
+use super::{Change, Diff, Finding, Ignore, Kind, NOT_CHOSEN, Options, bytes, list, text};
 use crate::{Node, Value};
 
 /// A list of numbers up to this long is one value, unless just one of them differs.
@@ -49,10 +49,11 @@ impl<'a> Walker<'a> {
             _ => IGNORED_BY_MARK.iter().any(|(mark, by)| by == *what && either_has(old, new, *mark)),
         };
         let only = &self.options.only;
+        let is_chosen = only.is_empty() || only.iter().any(|pattern| pattern.meets(&self.path));
         match self.options.ignore.iter().find(applies) {
+            _ if !is_chosen => self.diff.count_ignored(NOT_CHOSEN, 1),
             Some(what) => self.diff.count_ignored(what, 1),
-            None if only.is_empty() || only.iter().any(|pattern| pattern.meets(&self.path)) => return false,
-            None => self.diff.count_ignored("not chosen", 1),
+            None => return false,
         }
         true
     }

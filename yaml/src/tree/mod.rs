@@ -59,7 +59,12 @@ impl Hash for Node {
 impl Node {
     /// The tree of any model.
     pub fn of<T: Serialize + ?Sized>(model: &T) -> crate::Result<Self> {
-        model.serialize(serializer::TreeSerializer)
+        model.serialize(serializer::TreeSerializer { keeps_absent: false })
+    }
+
+    /// The same with the keys that have no value, to learn which keys there can be.
+    pub(crate) fn with_every_key<T: Serialize>(model: &T) -> crate::Result<Self> {
+        model.serialize(serializer::TreeSerializer { keeps_absent: true })
     }
 
     /// The keys and values of a mapping. Any other value has none.

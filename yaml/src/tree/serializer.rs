@@ -9,7 +9,11 @@ use shaderbox_container::value::Mark;
 use super::{Node, Value};
 use crate::{Error, ErrorKind, Result};
 
-pub(super) struct TreeSerializer;
+#[derive(Clone, Copy)]
+pub(super) struct TreeSerializer {
+    /// Whether mappings also hold the keys that have no value.
+    pub keeps_absent: bool,
+}
 
 impl ser::Error for Error {
     fn custom<T: std::fmt::Display>(message: T) -> Self {
@@ -108,7 +112,7 @@ impl ser::Serializer for TreeSerializer {
     }
 
     fn serialize_seq(self, length: Option<usize>) -> Result<Items> {
-        Ok(Items(Vec::with_capacity(length.unwrap_or(0))))
+        Ok(Items(Vec::with_capacity(length.unwrap_or(0)), self))
     }
 
     fn serialize_tuple(self, length: usize) -> Result<Items> {
@@ -130,7 +134,7 @@ impl ser::Serializer for TreeSerializer {
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Entries> {
-        Ok(Entries(Vec::new()))
+        Ok(Entries(Vec::new(), self))
     }
 
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Entries> {
@@ -148,14 +152,14 @@ impl ser::Serializer for TreeSerializer {
     }
 }
 
-pub(super) struct Items(Vec<Node>);
+pub(super) struct Items(Vec<Node>, TreeSerializer);
 
 impl ser::SerializeSeq for Items {
     type Ok = Node;
     type Error = Error;
 
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.0.push(Node::of(value)?);
+        self.0.push(value.serialize(self.1)?);
         Ok(())
     }
 
@@ -177,11 +181,11 @@ impl ser::SerializeTuple for Items {
     }
 }
 
-pub(super) struct Entries(Vec<(Cow<'static, str>, Node)>);
+pub(super) struct Entries(Vec<(Cow<'static, str>, Node)>, TreeSerializer);
 
 impl Entries {
     fn push(&mut self, key: Cow<'static, str>, node: Node) {
-        if node.value != Value::Absent {
+        if self.1.keeps_absent || node.value != Value::Absent {
             self.0.push((key, node));
         }
     }
@@ -192,7 +196,12 @@ impl ser::SerializeStruct for Entries {
     type Error = Error;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<()> {
-        self.push(key.into(), Node::of(value)?);
+        self.push(key.into(), value.serialize(self.1)?);
+        Ok(())
+    }
+
+    fn skip_field(&mut self, key: &'static str) -> Result<()> {
+        self.push(key.into(), Value::Absent.into());
         Ok(())
     }
 
@@ -217,7 +226,7 @@ impl ser::SerializeMap for Entries {
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         if let Some((key, _)) = self.0.pop() {
-            self.push(key, Node::of(value)?);
+            self.push(key, value.serialize(self.1)?);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Stripped;
 use crate::spirv::grammar::Class;
-use crate::spirv::{Id, Instruction, Module, Op};
+use crate::spirv::{Decoder, Id, Instruction, Module, Op, OperandKind};
 
 /// The sets of extended instructions that only describe the source.
 fn is_debug_set(name: &[u8]) -> bool {
@@ -34,6 +34,8 @@ struct Survey {
     arithmetic: FxHashSet<Id>,
     /// What may be a string's id, in an instruction that stays.
     mentioned: FxHashSet<Id>,
+    /// The operands of the extended instructions that go.
+    released: FxHashSet<Id>,
     has_unknown: bool,
     has_semantics: bool,
 }
@@ -53,6 +55,7 @@ impl Survey {
                     };
                     if survey.removed.contains(&set) || depends() {
                         survey.removed.extend(instruction.result());
+                        survey.released.extend(operands);
                     } else {
                         survey.mentioned.extend(operands);
                     }
@@ -84,6 +87,9 @@ impl Survey {
         match (op, op.class()) {
             (Op::String, _) => operands.first().is_some_and(|id| self.mentioned.contains(id)),
             (_, Class::Debug) => false,
+            (Op::Extension, _) if !self.removed.is_empty() && self.non_semantic.is_empty() => {
+                instruction.string(0).is_none_or(|name| *name != *b"SPV_KHR_non_semantic_info")
+            }
             (Op::ExtInstImport, _) | (_, Class::Annotation) => !is_removed(operands.first()),
             (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => !is_removed(operands.get(1)),
             _ => true,
@@ -91,14 +97,45 @@ impl Survey {
     }
 }
 
+/// Removes the `candidates` that one of `ops` defines and nothing uses, and gives their types.
+/// Debug information states its lines and columns as constants.
+fn remove_unused(
+    instructions: &mut Vec<Instruction<'_>>,
+    decoder: &Decoder,
+    ops: &[Op],
+    candidates: &FxHashSet<Id>,
+) -> FxHashSet<Id> {
+    let mut unused = candidates.clone();
+    for &instruction in &*instructions {
+        let mut mention = |words: &[u32]| words.iter().for_each(|word| _ = unused.remove(word));
+        match decoder.operands(instruction) {
+            Some(operands) => operands
+                .iter()
+                .filter(|it| {
+                    matches!(it.kind, OperandKind::Id | OperandKind::ResultType | OperandKind::Unknown)
+                })
+                .for_each(|operand| mention(operand.words)),
+            None => mention(instruction.operands()),
+        }
+    }
+    let is_unused = |it: &mut Instruction<'_>| {
+        ops.contains(&it.op()) && it.result().is_some_and(|id| unused.contains(&id))
+    };
+    instructions.extract_if(.., is_unused).filter_map(Instruction::result_type).collect()
+}
+
 pub(super) fn strip(module: &Module<'_>) -> Stripped {
     let survey = Survey::of(module);
-    let mut words = Vec::with_capacity(module.words.len());
-    let mut has_strings = false;
-    for instruction in module.instructions().filter(|&instruction| survey.keeps(instruction)) {
-        has_strings |= instruction.op() == Op::String;
-        words.extend_from_slice(instruction.words());
+    let mut instructions: Vec<_> = module.instructions().filter(|&each| survey.keeps(each)).collect();
+    if !survey.released.is_empty() {
+        let decoder = Decoder::new(module);
+        let constants = [Op::Constant, Op::ConstantTrue, Op::ConstantFalse];
+        let types = remove_unused(&mut instructions, &decoder, &constants, &survey.released);
+        remove_unused(&mut instructions, &decoder, &[Op::TypeInt, Op::TypeBool], &types);
     }
+    let mut words = Vec::with_capacity(module.words.len());
+    instructions.iter().for_each(|instruction| words.extend_from_slice(instruction.words()));
+    let has_strings = instructions.iter().any(|instruction| instruction.op() == Op::String);
     let kept = [
         (has_strings, "the strings that other instructions use"),
         (survey.has_semantics, "string decorations"),
