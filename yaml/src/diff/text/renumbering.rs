@@ -56,11 +56,22 @@ pub(super) fn partners(old: &Listing<'_>, new: &Listing<'_>) -> Vec<Option<u32>>
     elect(votes, old.definitions.len(), new.definitions.len())
 }
 
-/// For each line, a hash of its shape and of the lines that define its operands.
+/// For each line, a hash of its shape, of whether its result is used, and of the lines that define its operands.
 fn deep_keys(listing: &Listing<'_>, shapes: &[u64]) -> Vec<u64> {
+    let mut is_used = vec![false; shapes.len()];
+    for line in 0..shapes.len() {
+        let definitions = listing.ids(line).iter().filter_map(|&id| listing.definitions[id as usize]);
+        definitions.filter(|&at| at as usize != line).for_each(|at| is_used[at as usize] = true);
+    }
     (0..DEPTH).fold(shapes.to_vec(), |keys, _| {
         let of_operand = |&id: &u32| listing.definitions[id as usize].map(|line| keys[line as usize]);
-        let of_line = |line| listing.ids(line).iter().map(of_operand).fold(shapes[line], |a, b| hash((a, b)));
+        let of_line = |line| {
+            listing
+                .ids(line)
+                .iter()
+                .map(of_operand)
+                .fold(hash((shapes[line], is_used[line])), |a, b| hash((a, b)))
+        };
         (0..shapes.len()).map(of_line).collect()
     })
 }
