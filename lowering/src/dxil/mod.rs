@@ -9,6 +9,7 @@ mod op_lower;
 mod operations;
 mod packed;
 mod resources;
+mod root_rules;
 mod root_signature;
 mod rows;
 mod rules;

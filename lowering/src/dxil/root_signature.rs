@@ -10,6 +10,7 @@ use shaderbox_container::inspect::Coverage;
 use shaderbox_ir::{GlobalId, MdId, Module};
 
 use super::resources::describe;
+use super::root_rules;
 use crate::pipeline::Context;
 use crate::{Error, Result};
 
@@ -38,8 +39,11 @@ pub(super) fn read(module: &Module, entry: GlobalId) -> Result<Option<RootSignat
     lists.find(is_entrys).map(|list| list.root_signature().ok_or_else(malformed)).transpose()
 }
 
-/// Refuses a binary whose root signature does not bind all its resources.
+/// Refuses a binary whose root signature is invalid, or does not bind all its resources.
 pub(super) fn check(cx: &Context, root: &RootSignature, resources: &[Resource], line: u32) {
+    if let Some(fault) = root_rules::fault(root) {
+        cx.refuse_binary(Error::invalid(line, format!("in the root signature, {fault}; mend it")));
+    }
     let coverage = Coverage::new(root, cx.target.stage());
     for resource in resources {
         if let Some(fault) = coverage.fault(resource.registers(), resource.psv_type()) {

@@ -25,13 +25,19 @@ impl Coverage {
             Stage::Mesh => (Visibility::Mesh, root.deny_mesh_shader_root_access),
             _ => (Visibility::All, false),
         };
-        let sees = |visibility| visibility == Visibility::All || visibility == own;
-        let parameters = root.parameters.iter().filter(|parameter| sees(parameter.shader_visibility));
+        Self { ranges: Self::seen_by(root, own).collect(), is_denied }
+    }
+
+    /// The ranges of `root` that a stage with the visibility `own` sees, each with whether it is a
+    /// root descriptor.
+    pub fn seen_by(root: &RootSignature, own: ShaderVisibility) -> impl Iterator<Item = (Registers, bool)> {
+        let sees = move |visibility| visibility == ShaderVisibility::All || visibility == own;
+        let parameters = root.parameters.iter().filter(move |parameter| sees(parameter.shader_visibility));
         let samplers =
-            (root.samplers.iter().filter(|sampler| sees(sampler.shader_visibility))).map(|sampler| {
+            (root.samplers.iter().filter(move |sampler| sees(sampler.shader_visibility))).map(|sampler| {
                 (span(ResourceClass::Sampler, sampler.register_space, sampler.shader_register, 1), false)
             });
-        Self { ranges: parameters.flat_map(ranges).chain(samplers).collect(), is_denied }
+        parameters.flat_map(ranges).chain(samplers)
     }
 
     /// Why a resource of type `ty` cannot be bound at `registers`, if it cannot.
