@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use shaderbox_container::dx::Part;
 use shaderbox_container::dxil::Packing;
 use shaderbox_ir::{Body, DataLayout, GlobalId, Inst, Module, Table, Type, TypeId};
@@ -99,10 +100,16 @@ fn is_from_clang_22(module: &Module) -> bool {
 
 /// The optimiser narrows arithmetic to `i16` by itself, but makes no `half` and no buffer of `i16`.
 fn has_16_bit_data(module: &Module) -> bool {
-    (0..module.type_count()).map(|index| &module[TypeId::new(index)]).any(|ty| {
-        let is_short = |child| matches!(ty, Type::Target(_)) && module.scalar_type(child) == TypeId::I16;
-        ty.children().any(|child| child == TypeId::HALF || is_short(child))
-    })
+    let types = || (0..module.type_count()).map(|index| &module[TypeId::new(index)]);
+    let handles = types().filter(|ty| matches!(ty, Type::Target(_)));
+    let (mut pending, mut in_buffers) =
+        (Vec::from_iter(handles.flat_map(Type::children)), FxHashSet::default());
+    while let Some(ty) = pending.pop() {
+        if in_buffers.insert(ty) {
+            pending.extend(module[ty].children());
+        }
+    }
+    in_buffers.contains(&TypeId::I16) || types().flat_map(Type::children).any(|child| child == TypeId::HALF)
 }
 
 /// Whether `!llvm.module.flags` sets `name`.

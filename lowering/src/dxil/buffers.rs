@@ -159,7 +159,8 @@ impl Lowering<'_> {
         Ok(runs)
     }
 
-    /// The scalars in which `ty` moves: words, where the operation has no 64-bit overload.
+    /// The scalars in which `ty` moves: words, where the operation has no 64-bit overload, or
+    /// a byte address may be no multiple of 8.
     fn units(&self, place: Place, ty: TypeId) -> Result<Vec<Piece<TypeId>>> {
         let is_typed = place.buffer.resource.kind == ResourceKind::TypedBuffer;
         if is_typed && !fits_a_texel(self.e.cx, self.e.module, ty) {
@@ -167,7 +168,12 @@ impl Lowering<'_> {
                 self.unsupported("a typed buffer moves up to four numbers in 16 bytes; use a structured one")
             );
         }
-        Ok(match self.e.lane_bits(ty) == 64 && (is_typed || self.model.version < Version::new(6, 3)) {
+        let is_loose = match (place.buffer.resource.kind, self.e.body[self.inst].op) {
+            (ResourceKind::RawBuffer, Op::Load(access) | Op::Store(access)) => (1..8).contains(&access.align),
+            _ => false,
+        };
+        let needs_words = is_typed || is_loose || self.model.version < Version::new(6, 3);
+        Ok(match self.e.lane_bits(ty) == 64 && needs_words {
             true => (0..self.e.scalar_size(ty)).step_by(4).map(|at| (at, TypeId::I32)).collect(),
             false => self.e.pieces_of(ty),
         })

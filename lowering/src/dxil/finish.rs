@@ -177,6 +177,7 @@ fn convert_globals(cx: &Context, module: &mut Module) {
     for id in module.globals().to_vec() {
         let is_op = dxil::is_op_function(module, id);
         if module[id].address_space == GROUP_SHARED {
+            hlsl::check_group_shared(module, id).unwrap_or_else(|error| cx.refuse_binary(error));
             shared_bytes = cx.layout.size_of(module, module[id].ty).saturating_add(shared_bytes);
             if shared_bytes > MAX_GROUP_SHARED_BYTES {
                 let message =

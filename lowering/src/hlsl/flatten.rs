@@ -15,6 +15,17 @@ use crate::{Error, Result};
 /// The address space of group-shared variables.
 pub const GROUP_SHARED: u32 = 3;
 
+/// Fails if a group-shared variable has a first value, which no device would give it. Clang's
+/// zeros do not count, as HLSL leaves such variables undefined.
+pub fn check_group_shared(module: &Module, variable: GlobalId) -> Result<()> {
+    if module[variable].initializer().is_none_or(|it| module[it].is_zero() || module[it].is_undefined()) {
+        return Ok(());
+    }
+    let name = module.name_of(variable).escape_ascii();
+    let message = format!("group-shared @{name} cannot have a first value; store it");
+    Err(Error::unsupported(module[variable].line, message))
+}
+
 /// Whether each thread has its own globals in this address space; 10 is SPIR-V's for statics.
 pub(super) fn is_private(space: u32) -> bool {
     matches!(space, 0 | 10)

@@ -28,7 +28,7 @@ pub use address::{Address, Root, Sum, Term, accessed, content_type, handle_kind}
 pub use emit::{Emitter, Lanes, Piece};
 pub use entry::{EntryPoint, entry_points, is_unoptimised};
 pub use expand::expand;
-pub use flatten::{GROUP_SHARED, is_flattened};
+pub use flatten::{GROUP_SHARED, check_group_shared, is_flattened};
 pub use handles::Handle;
 pub(crate) use handles::INDEX;
 pub use intrinsic::Intrinsic;

@@ -255,7 +255,8 @@ fn an_odd_integer_in_memory_is_an_error() {
         try_pass("define void @f(ptr %p) {\n  store i16 1, ptr %p\n  ret void\n}", widen).unwrap_err();
     assert_eq!(
         error.to_string(),
-        "line 2, column 1: the target has no `i16` for this `store`; enable 16-bit types"
+        "line 2, column 1: the target has no `i16` for this `store`; enable 16-bit types, which sets the \
+         module flag \"dx.nativelowprec\""
     );
 }
 

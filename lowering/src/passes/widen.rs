@@ -186,7 +186,7 @@ impl Widener<'_> {
             None => inst.op.keyword().into(),
         };
         let way_out = if bits == 16 {
-            "enable 16-bit types"
+            "enable 16-bit types, which sets the module flag \"dx.nativelowprec\""
         } else {
             "use 32- or 64-bit integers, or compile with -O0"
         };

@@ -8,6 +8,7 @@
 ; RUN: sed 's/float, 1, 0, 0/float, 0, 0, 0/g' %s | shaderbox lower -o %t
 ; RUN: sed 's/="compute"/="pixel"/' %s | shaderbox lower -o %t
 ; RUN: sed 's/"3,1,1"/"33,32,1"/' %s | shaderbox lower -o %t
+; RUN: (sed 's/^  ; HERE/  %x = atomicrmw add ptr addrspace(3) @seven, i32 1 monotonic/' %s; echo '@seven = addrspace(3) global i32 7') | shaderbox lower -o %t
 ; RUN: test ! -e %t
 
 target triple = "dxil-pc-shadermodel6.6-compute"

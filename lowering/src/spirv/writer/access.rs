@@ -70,16 +70,12 @@ impl Writer<'_> {
         Ok(place)
     }
 
-    /// Clang gives group-shared variables zeros, though HLSL leaves them undefined.
     fn initializer(&mut self, id: GlobalId, class: StorageClass) -> Result<Option<Id>> {
         let (module, is_shared) = (self.module, class == StorageClass::Workgroup);
         let name = module.name_of(id).escape_ascii();
         match module[id].initializer() {
-            None if is_shared => Ok(None),
-            Some(value) if module[value].is_undefined() || (is_shared && module[value].is_zero()) => Ok(None),
-            Some(_) if is_shared => {
-                Err(self.error(format!("group-shared @{name} cannot have a first value; store it")))
-            }
+            _ if is_shared => crate::hlsl::check_group_shared(module, id).map(|()| None),
+            Some(value) if module[value].is_undefined() => Ok(None),
             Some(value) if matches!(module[id].address_space, 0 | 10) => self.constant(value).map(Some),
             _ => Err(self.error(format!(
                 "@{name} is neither defined as a static nor in a buffer; make it one of them"
