@@ -25,9 +25,7 @@ pub fn run(bench: &Bench) {
         );
         bench.row("`Frame::parse`", &label, Subject::call(|| Frame::parse(&bytes).unwrap()), []);
     }
-    for inputs::Input { label, bytes, .. } in
-        [inputs::dxil(), inputs::dxbc(), inputs::spirv()].into_iter().flatten()
-    {
+    for inputs::Input { label, bytes, .. } in inputs::all() {
         let yaml = to_yaml(&bytes).unwrap();
         bench.row("`to_yaml`", &label, Subject::call(|| to_yaml(&bytes).unwrap()), []);
         bench.row("`from_yaml`", &label, Subject::call(|| from_yaml(&yaml).unwrap()), []);

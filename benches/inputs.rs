@@ -1,6 +1,9 @@
 //! The shaders that the rows share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use crate::tenfold;
 
 /// A file, and what the table calls it.
 pub struct Input {
@@ -40,14 +43,29 @@ fn small_and_large(extension: &str, kind: &str, small: u64) -> [Input; 2] {
         .map(|file| Input::new(file.unwrap().1.clone(), kind))
 }
 
-pub fn dxil() -> [Input; 2] {
-    small_and_large("dxil", "DXIL", 5000)
+/// Adds the large one's tenfold, which `grow` makes once.
+fn with_tenfold(
+    [small, large]: [Input; 2],
+    kind: &str,
+    made: &Once,
+    grow: fn(&[u8]) -> Vec<u8>,
+) -> [Input; 3] {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(large.path.file_name().unwrap());
+    made.call_once(|| std::fs::write(&path, grow(&large.bytes)).unwrap());
+    [small, large, Input::new(path, kind)]
 }
 
-pub fn dxbc() -> [Input; 2] {
-    small_and_large("dxbc", "DXBC", 5000)
+pub fn dxil() -> [Input; 3] {
+    static MADE: Once = Once::new();
+    with_tenfold(small_and_large("dxil", "DXIL", 5000), "DXIL", &MADE, tenfold::dxil)
 }
 
-pub fn spirv() -> [Input; 2] {
-    small_and_large("spv", "SPIR-V", 2000)
+pub fn spirv() -> [Input; 3] {
+    static MADE: Once = Once::new();
+    with_tenfold(small_and_large("spv", "SPIR-V", 2000), "SPIR-V", &MADE, tenfold::spirv)
+}
+
+/// Those of each format.
+pub fn all() -> impl Iterator<Item = Input> {
+    dxil().into_iter().chain(small_and_large("dxbc", "DXBC", 5000)).chain(spirv())
 }

@@ -8,9 +8,7 @@ use crate::measure::Bench;
 use crate::{SHADERBOX, YAML2DXC, inputs, process};
 
 pub fn run(bench: &Bench) {
-    for inputs::Input { label, path, .. } in
-        [inputs::dxil(), inputs::dxbc(), inputs::spirv()].into_iter().flatten()
-    {
+    for inputs::Input { label, path, .. } in inputs::all() {
         bench.row("`info`", &label, process!(SHADERBOX, "info", path), []);
         // An unsigned shader fails the check, after the same work.
         let status = Command::new(SHADERBOX).arg("check").arg(&path).output().unwrap().status.code().unwrap();

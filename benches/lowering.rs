@@ -23,11 +23,14 @@ pub fn run(bench: &Bench) {
         }
         let typical = compile(bench, triple);
         // Debian's llc lacks the DirectX back end.
-        let llc = (name == "SPIR-V").then(|| process!("llc", "-O3", "-filetype=obj", typical, "-o", "-"));
-        bench.row(&job, "`scale.hlsl`", process!(SHADERBOX, "lower", typical), llc);
+        let llc =
+            |ir: &PathBuf| (name == "SPIR-V").then(|| process!("llc", "-O3", "-filetype=obj", ir, "-o", "-"));
+        bench.row(&job, "`scale.hlsl`", process!(SHADERBOX, "lower", typical), llc(&typical));
         for count in [1_000, 10_000, 100_000] {
             let long = bench.save("long.ll", long_shader(triple, namespace, buffer, count / LOOP_LENGTH));
-            bench.row(&job, &format!("{count} instructions"), process!(SHADERBOX, "lower", long), []);
+            // It would take minutes on the longer ones.
+            let peer = llc(&long).filter(|_| count == 1_000);
+            bench.row(&job, &format!("{count} instructions"), process!(SHADERBOX, "lower", long), peer);
         }
     }
 }

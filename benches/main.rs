@@ -14,6 +14,7 @@ mod measure;
 mod parts;
 mod programs;
 mod spirv;
+mod tenfold;
 
 use measure::Bench;
 

@@ -26,8 +26,9 @@ fn dxc<'a>(job: &'a str, path: &'a Path) -> Subject<'a> {
 }
 
 pub fn run(bench: &Bench) {
-    let [small, large] = inputs::dxil();
-    for (inputs::Input { label, path, bytes }, is_large) in [(small, false), (large, true)] {
+    for (inputs::Input { label, path, bytes }, is_large) in
+        inputs::dxil().into_iter().zip([false, true, true])
+    {
         let dump = bench.save("program.yaml", to_yaml(&bytes).unwrap());
         let lists = bench.save("lists.yaml", stdout(Command::new("obj2yaml").arg(&path)));
         let listing =
