@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use shaderbox_yaml::{DumpOptions, dump};
+use shaderbox_yaml::{DumpOptions, prepare_dump};
 
 use crate::files::{Naming, Wanted, convert};
 use crate::report::exit;
@@ -45,7 +45,7 @@ pub fn main() -> ExitCode {
     keep_freed_memory();
     let options = DumpOptions { llvm, raw, raw_id, salvage };
     exit(convert(&inputs, output.as_deref(), Wanted::Shader, Naming::Document, |bytes, log| {
-        Ok(log.take(dump(bytes, options)?).into_bytes())
+        Ok(Box::new(log.take(prepare_dump(bytes, options)?)))
     }))
 }
 

@@ -143,10 +143,6 @@ impl Log {
         self.text.extend(location.as_ref().map(excerpt));
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.text.is_empty()
-    }
-
     /// Prints the messages, and gives the status that they lead to.
     pub fn print(self) -> Status {
         to_stderr(&self.text);

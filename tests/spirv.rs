@@ -13,7 +13,7 @@ fn every_module_comes_back_in_both_byte_orders() {
         let mut swapped = bytes.to_vec();
         swapped.chunks_exact_mut(4).for_each(<[u8]>::reverse);
         for module in [bytes, &swapped] {
-            assert!(from_yaml(&to_yaml(module).unwrap()).unwrap() == module);
+            assert!(from_yaml(to_yaml(module).unwrap()).unwrap() == module);
         }
     });
 }
@@ -47,7 +47,7 @@ fn spirv_dis_text_assembles_as_spirv_as_has_it() {
         let arguments = ["--preserve-numeric-ids", "-", "-o", "-"];
         let theirs = stdout_of("spirv-as", &arguments, listing.as_bytes());
         let indented: String = listing.lines().flat_map(|line| ["  ", line, "\n"]).collect();
-        let ours = from_yaml(&format!("# macros: off\n--- !spirv\nInstructions: |\n{indented}")).unwrap();
+        let ours = from_yaml(format!("# macros: off\n--- !spirv\nInstructions: |\n{indented}")).unwrap();
         assert!(ours[20..] == theirs[20..]);
         true
     });

@@ -127,7 +127,9 @@ pub fn run(Arguments { inputs, what, output }: Arguments) -> Result<Status> {
         if let Some(path) = paths.find(|path| path.is_file() && protected.contains(&real_path(path))) {
             return Err(Problem::new(overwrites_input(path)));
         }
-        outputs.iter().try_for_each(|(path, bytes)| write_output(path.as_deref(), bytes, content_of(bytes)))
+        outputs
+            .iter()
+            .try_for_each(|(path, bytes)| write_output(path.as_deref(), &bytes[..], content_of(bytes)))
     };
     let wanted = if what.embedded { Wanted::Anything } else { Wanted::ShaderOrDocument };
     for_each(inputs, wanted, "done", work, |()| Ok(true))

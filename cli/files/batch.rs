@@ -2,16 +2,11 @@
 
 use std::path::PathBuf;
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
-
 use super::input::{Input, Inputs, Wanted, has_extension};
 use super::output::print;
 use super::plan::SHADER_EXTENSIONS;
+use super::progress::in_parallel;
 use crate::report::{Log, Problem, Result, Status, count, to_stderr};
-
-/// How many files are finished before their results are shown and let go.
-pub const CHUNK: usize = 512;
 
 /// Runs `work` on the bytes of each input, and `consume` on the results, until that returns false.
 /// `done` is the summary's word for a file that went well.
@@ -30,28 +25,17 @@ pub fn for_each<T: Send>(
     }
     let mut status = inputs.log.print();
     let (mut succeeded, mut failed, mut passed_over) = (0, 0, inputs.others);
-    let bar = ProgressBar::new(inputs.files.len() as u64);
-    for chunk in inputs.files.chunks(CHUNK) {
-        let results: Vec<_> = chunk.par_iter().with_max_len(4).map(run).inspect(|_| bar.inc(1)).collect();
-        for (result, log) in results {
-            match (&result, log.status()) {
-                (None, Status::Success) => passed_over += 1,
-                (_, Status::Success) => succeeded += 1,
-                _ => failed += 1,
-            }
-            status = status.max(log.status());
-            if !log.is_empty() {
-                bar.suspend(|| log.print());
-            }
-            if let Some(result) = result
-                && !(if size_of::<T>() == 0 { consume(result) } else { bar.suspend(|| consume(result)) })?
-            {
-                bar.finish_and_clear();
-                return Ok(status);
-            }
+    for (result, log) in in_parallel(&inputs.files, run) {
+        match (&result, log.status()) {
+            (None, Status::Success) => passed_over += 1,
+            (_, Status::Success) => succeeded += 1,
+            _ => failed += 1,
+        }
+        status = status.max(log.print());
+        if result.map(&mut consume).transpose()? == Some(false) {
+            return Ok(status);
         }
     }
-    bar.finish_and_clear();
     to_stderr(&summary(format!("{} {done}", count(succeeded, "file")), failed, passed_over));
     if succeeded + failed == 0 && inputs.files.iter().any(|input| !input.was_found) {
         return Err(Problem::new("none of the files named is for this command; give one alone to learn why"));

@@ -1,12 +1,11 @@
 //! One output for each input: on stdout, in a file, or in a folder that mirrors the inputs.
 
+use std::ops::Deref;
 use std::path::{self, Path, PathBuf};
-
-use shaderbox_yaml::usual_extension;
 
 use super::batch::for_each;
 use super::input::{Input, Inputs, Wanted, is_standard_stream, real_path};
-use super::output::{Content, write_output};
+use super::output::{Content, Product, write_output};
 use super::plan::{Naming, clashes, overwrites_input};
 use crate::report::{Log, Problem, Result, Status, show};
 
@@ -14,12 +13,12 @@ use crate::report::{Log, Problem, Result, Status, show};
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 /// Writes what `work` makes of each input.
-pub fn convert(
+pub fn convert<T: Deref<Target: Product>>(
     paths: &[PathBuf],
     output: Option<&Path>,
     wanted: Wanted,
     naming: Naming,
-    work: impl Fn(&[u8], &mut Log) -> Result<Vec<u8>> + Sync,
+    work: impl Fn(&[u8], &mut Log) -> Result<T> + Sync,
 ) -> Result<Status> {
     let output = output.filter(|output| !is_standard_stream(output));
     let inputs = Inputs::gather(paths, output)?;
@@ -36,12 +35,12 @@ pub fn convert(
         if let Some(problem) = refused.get(&input.path) {
             return Err(problem.clone());
         }
-        let in_folder = folder.map(|folder| folder.join(naming.name(input, || usual_extension(&result))));
+        let in_folder = folder.map(|folder| folder.join(naming.name(input, || result.extension())));
         let output = in_folder.as_deref().or(output);
         if !is_batch && output.is_some_and(|output| is_same_file(input, output)) {
             return Err(Problem::new(overwrites_input(&input.path)));
         }
-        write_output(output, &result, content)
+        write_output(output, &*result, content)
     };
     for_each(inputs, wanted, "written", convert_one, |()| Ok(true))
 }

@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use shaderbox_yaml::{Dump, usual_extension};
+
 use super::input::{is_standard_stream, parent_of};
 use super::interrupt;
 use crate::report::{Problem, Result, show};
@@ -19,16 +21,44 @@ pub enum Content {
     Binary,
 }
 
+/// What goes into an output.
+pub trait Product {
+    fn write_to(&self, sink: &mut dyn Write) -> io::Result<()>;
+
+    /// The extension that it gets where its input's name gives none.
+    fn extension(&self) -> &'static str;
+}
+
+impl Product for [u8] {
+    fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {
+        sink.write_all(self)
+    }
+
+    fn extension(&self) -> &'static str {
+        usual_extension(self)
+    }
+}
+
+impl Product for Dump {
+    fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {
+        self.write_to(sink)
+    }
+
+    fn extension(&self) -> &'static str {
+        "yaml"
+    }
+}
+
 /// Writes text to stdout. Returns false if its reader has gone, which is no error.
 pub fn print(text: &str) -> Result<bool> {
     write_stream(io::stdout().lock(), text.as_bytes(), Content::Text).map_err(cannot_write("stdout"))
 }
 
 /// Writes to the file `path`, or to stdout if there is none or it is `-`.
-pub fn write_output(path: Option<&Path>, bytes: &[u8], content: Content) -> Result<()> {
+pub fn write_output(path: Option<&Path>, product: &(impl Product + ?Sized), content: Content) -> Result<()> {
     match path.filter(|path| !is_standard_stream(path)) {
-        Some(path) => write_file(path, bytes, content, false).map_err(cannot_write(&show(path))),
-        None => write_stream(io::stdout().lock(), bytes, content).map(drop).map_err(cannot_write("stdout")),
+        Some(path) => write_file(path, product, content, false).map_err(cannot_write(&show(path))),
+        None => write_stream(io::stdout().lock(), product, content).map(drop).map_err(cannot_write("stdout")),
     }
 }
 
@@ -41,25 +71,34 @@ fn cannot_write(name: &str) -> impl Fn(io::Error) -> Problem {
     move |error| Problem::new(format!("cannot write to {name}: {error}"))
 }
 
-fn write_stream(mut stream: impl Write + IsTerminal, bytes: &[u8], content: Content) -> io::Result<bool> {
+fn write_stream(
+    mut stream: impl Write + IsTerminal,
+    product: &(impl Product + ?Sized),
+    content: Content,
+) -> io::Result<bool> {
     if content == Content::Binary && stream.is_terminal() {
         return Err(io::Error::other("it is a terminal and the output is binary; give -o FILE or a pipe"));
     }
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+    match product.write_to(&mut stream).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         result => result.map(|()| true),
     }
 }
 
-fn write_file(path: &Path, bytes: &[u8], content: Content, durably: bool) -> io::Result<()> {
+fn write_file(
+    path: &Path,
+    product: &(impl Product + ?Sized),
+    content: Content,
+    durably: bool,
+) -> io::Result<()> {
     let (path, old) = follow_links(path)?;
     match &old {
         Some(old) if !old.is_file() => {
-            write_stream(OpenOptions::new().append(true).open(path)?, bytes, content).map(drop)
+            write_stream(OpenOptions::new().append(true).open(path)?, product, content).map(drop)
         }
         // A rename would get past the file's own protection.
         Some(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        _ => interrupt::held_back(|| replace(&path, old.as_ref(), bytes, durably)),
+        _ => interrupt::held_back(|| replace(&path, old.as_ref(), product, durably)),
     }
 }
 
@@ -79,7 +118,12 @@ fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
     Err(io::Error::other("its links go round in a circle"))
 }
 
-fn replace(path: &Path, old: Option<&Metadata>, bytes: &[u8], durably: bool) -> io::Result<()> {
+fn replace(
+    path: &Path,
+    old: Option<&Metadata>,
+    product: &(impl Product + ?Sized),
+    durably: bool,
+) -> io::Result<()> {
     let folder = parent_of(path);
     let create =
         || tempfile::Builder::new().prefix(".shaderbox").make_in(folder, |name| File::create_new(name));
@@ -94,7 +138,7 @@ fn replace(path: &Path, old: Option<&Metadata>, bytes: &[u8], durably: bool) -> 
         keep_owner(file, old);
         file.set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
+    product.write_to(file)?;
     if durably {
         file.sync_data()?;
     }

@@ -15,7 +15,6 @@ use rayon::prelude::*;
 pub use sandbox::Sandbox;
 
 pub const DXC2YAML: &str = env!("CARGO_BIN_EXE_dxc2yaml");
-pub const YAML2DXC: &str = env!("CARGO_BIN_EXE_yaml2dxc");
 pub const SHADERBOX: &str = env!("CARGO_BIN_EXE_shaderbox");
 
 /// A path from the repository's root.

@@ -2,15 +2,15 @@
 
 use shaderbox_container::dx::{self, Container};
 use shaderbox_container::limits::DEFAULT_OUTPUT_SIZE;
-use shaderbox_container::value::unknown_name;
+use shaderbox_container::value::{Mark, unknown_name};
 use shaderbox_container::{self as container, inspect, spirv};
 
-use crate::emit::{self, Dialect};
+use crate::emit::{Dialect, Dump};
 use crate::kind::{InputKind, not_a_shader, wrong_input};
 use crate::limits::LOCATED_WARNINGS;
 use crate::read::macros::{self, NoneValues};
 use crate::read::{Source, decode_text};
-use crate::{Error, ErrorKind, Node, Outcome, Result};
+use crate::{Error, ErrorKind, Node, Outcome, Result, Value};
 
 const CONTAINER_TAG: &str = "!dxcontainer";
 const SPIRV_TAG: &str = "!spirv";
@@ -92,19 +92,21 @@ impl Document {
         }
     }
 
-    /// The document's text. It takes the document, so that a large one is not held twice.
+    /// Makes the document ready to print. It takes the document, so that a large one is not held twice.
+    pub fn into_dump(self, dialect: Dialect) -> Result<Dump> {
+        Ok(match self {
+            Self::Container(container) => Dump { tag: CONTAINER_TAG, root: Node::of(&container)?, dialect },
+            Self::Spirv(mut module) => {
+                let text = std::mem::take(&mut module.instructions);
+                let root = Node::of(&module)?.with_marked(Mark::Assembly, Value::Text(text));
+                Dump { tag: SPIRV_TAG, root, dialect: Dialect::Shaderbox }
+            }
+        })
+    }
+
+    /// The document's text.
     pub fn into_yaml(self, dialect: Dialect) -> Result<String> {
-        let (tag, dialect) = match self {
-            Self::Container(_) => (CONTAINER_TAG, dialect),
-            Self::Spirv(_) => (SPIRV_TAG, Dialect::Shaderbox),
-        };
-        let tree = self.tree()?;
-        drop(self);
-        let mut text = emit::document(tag, &tree, dialect);
-        if dialect == Dialect::Shaderbox && macros::first_use(&text).is_some() {
-            text.insert_str(0, &format!("{}\n", macros::OFF));
-        }
-        Ok(text)
+        Ok(self.into_dump(dialect)?.text())
     }
 
     fn write(self, options: &BuildOptions) -> container::Result<container::Outcome<Vec<u8>>> {
@@ -133,9 +135,14 @@ fn suggest_salvage(error: container::Error) -> container::Error {
 
 /// Prints a shader as YAML, from which [`build`] gives back `bytes` unless `options.llvm` is set.
 pub fn dump(bytes: &[u8], options: DumpOptions) -> Result<Outcome<String>> {
+    Ok(prepare_dump(bytes, options)?.map(|dump| dump.text()))
+}
+
+/// [`dump`] up to the printing, which cannot fail but for its sink.
+pub fn prepare_dump(bytes: &[u8], options: DumpOptions) -> Result<Outcome<Dump>> {
     let Outcome { value, warnings } = Document::read(bytes, options)?;
     let dialect = if options.llvm { Dialect::Llvm } else { Dialect::Shaderbox };
-    Ok(Outcome { value: value.into_yaml(dialect)?, warnings })
+    Ok(Outcome { value: value.into_dump(dialect)?, warnings })
 }
 
 /// Builds the shader that a YAML file describes.

@@ -30,8 +30,8 @@ mod tree;
 
 use std::borrow::Cow;
 
-pub use document::{BuildOptions, Document, DumpOptions, build, dump, preprocess};
-pub use emit::Dialect;
+pub use document::{BuildOptions, Document, DumpOptions, build, dump, prepare_dump, preprocess};
+pub use emit::{Dialect, Dump};
 pub use error::{Error, ErrorKind, Location, Outcome, Result};
 pub use golden::assert_golden;
 pub use kind::{HEAD_SIZE, InputKind, usual_extension, wrong_input};

@@ -4,16 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
 use serde::Serialize;
 use shaderbox_container::value::escape_controls;
 use shaderbox_yaml::diff::{Finding, Kind, Options};
 
 use super::{Form, differ_line, finish, pair};
-use crate::files::{CHUNK, Input, Inputs, SHADER_EXTENSIONS, has_yaml_extension};
+use crate::files::{Input, Inputs, SHADER_EXTENSIONS, has_yaml_extension, in_parallel};
 use crate::render::json_line;
-use crate::report::{Result, Status, count, show};
+use crate::report::{Log, Result, Status, count, show};
 
 /// How many added or removed files a report names, and how many lines of an example it shows.
 const FILES_SHOWN: usize = 20;
@@ -57,27 +55,21 @@ pub fn compare(old: &Path, new: &Path, options: &Options, form: Form) -> Result<
 
     let (mut groups, mut ignored) = (BTreeMap::new(), BTreeMap::<String, usize>::new());
     let (mut changed, mut lines, mut differing, mut failed) = (Vec::new(), String::new(), 0, 0);
-    let bar = ProgressBar::new(pairs.len() as u64);
-    for chunk in pairs.chunks(CHUNK) {
-        let work = chunk.par_iter().with_max_len(4).map(|[old, new]| pair::compare([old, new], options));
-        for ([old, new], result) in chunk.iter().zip(work.inspect(|_| bar.inc(1)).collect::<Vec<_>>()) {
-            let Ok(diff) = result.map_err(|log| bar.suspend(|| log.print())) else {
-                failed += 1;
-                continue;
-            };
-            differing += usize::from(!diff.is_empty());
-            diff.ignored.iter().for_each(|(what, count)| *ignored.entry(what.clone()).or_default() += count);
-            match form {
-                _ if diff.is_empty() => {}
-                Form::Report => add_to_groups(&mut groups, &new.relative, &diff.findings),
-                Form::Brief => lines += &differ_line(old, new),
-                Form::Json => {
-                    changed.push(Changed { old: name(old), new: name(new), findings: diff.findings })
-                }
-            }
+    let results = in_parallel(&pairs, |[old, new]| pair::compare([old, new], options));
+    for ([old, new], result) in pairs.iter().zip(results) {
+        let Ok(diff) = result.map_err(Log::print) else {
+            failed += 1;
+            continue;
+        };
+        differing += usize::from(!diff.is_empty());
+        diff.ignored.iter().for_each(|(what, count)| *ignored.entry(what.clone()).or_default() += count);
+        match form {
+            _ if diff.is_empty() => {}
+            Form::Report => add_to_groups(&mut groups, &new.relative, &diff.findings),
+            Form::Brief => lines += &differ_line(old, new),
+            Form::Json => changed.push(Changed { old: name(old), new: name(new), findings: diff.findings }),
         }
     }
-    bar.finish_and_clear();
 
     let is_troubled = old_trouble || new_trouble || failed > 0;
     let equal = differing + removed.len() + added.len() == 0 && !is_troubled;

@@ -1,13 +1,17 @@
 //! A [`Node`] as YAML text, laid out as LLVM's tools lay it out.
 
 mod numbers;
+mod out;
 mod strings;
 
 use std::fmt::Write;
+use std::io;
 
 use shaderbox_container::value::Mark;
 
+use self::out::Out;
 pub(crate) use self::strings::fits_block;
+use crate::read::macros;
 use crate::tree::{Node, Value};
 
 /// How wide a key is padded, and the column past which a list on one line wraps.
@@ -25,21 +29,52 @@ pub enum Dialect {
     Llvm,
 }
 
-/// Prints `root` as a document with the tag `tag`.
-pub(crate) fn document(tag: &str, root: &Node, dialect: Dialect) -> String {
-    let mut emitter = Emitter { out: format!("--- {tag}"), dialect };
-    emitter.value(root, Style::default(), 0, Lead::Key(0));
-    if dialect == Dialect::Llvm {
-        emitter.out.push_str("...\n");
+/// A document that is ready to print. A large one goes out piece by piece, and is never held whole.
+#[derive(Clone, Debug)]
+pub struct Dump {
+    pub(crate) tag: &'static str,
+    pub(crate) root: Node,
+    pub(crate) dialect: Dialect,
+}
+
+impl Dump {
+    /// Writes the text.
+    pub fn write_to(&self, sink: &mut dyn io::Write) -> io::Result<()> {
+        self.print(Out::to(sink)).finish()
     }
-    emitter.out
+
+    /// The whole text.
+    pub fn text(&self) -> String {
+        std::mem::take(&mut self.print(Out::default()))
+    }
+
+    fn print<'a>(&self, mut out: Out<'a>) -> Out<'a> {
+        if self.dialect == Dialect::Shaderbox && holds_macro(&self.root) {
+            out.extend([macros::OFF, "\n"]);
+        }
+        out.extend(["--- ", self.tag]);
+        let mut emitter = Emitter { out, dialect: self.dialect };
+        emitter.value(&self.root, Style::default(), 0, Lead::Key(0));
+        if self.dialect == Dialect::Llvm {
+            emitter.out.push_str("...\n");
+        }
+        emitter.out
+    }
+}
+
+fn holds_macro(node: &Node) -> bool {
+    match &node.value {
+        Value::Text(text) => macros::may_occur_in(text),
+        Value::List(items) => items.iter().any(holds_macro),
+        _ => node.entries().any(|(key, node)| holds_macro(node) || key.contains('[')),
+    }
 }
 
 /// Prints `node` on one line, as the diff shows a value.
 pub(crate) fn inline(node: &Node) -> String {
-    let mut emitter = Emitter { out: String::new(), dialect: Dialect::Shaderbox };
+    let mut emitter = Emitter { out: Out::default(), dialect: Dialect::Shaderbox };
     emitter.flow(node, Style { wrap: false, ..Style::default() });
-    emitter.out
+    std::mem::take(&mut emitter.out)
 }
 
 /// What a value takes over from those around it.
@@ -72,12 +107,12 @@ enum Lead {
     Dash,
 }
 
-struct Emitter {
-    out: String,
+struct Emitter<'a> {
+    out: Out<'a>,
     dialect: Dialect,
 }
 
-impl Emitter {
+impl Emitter<'_> {
     fn shows(&self, node: &Node) -> bool {
         let left_out =
             self.dialect == Dialect::Shaderbox && (node.has(Mark::Usual) || node.has(Mark::Computed));
@@ -113,6 +148,7 @@ impl Emitter {
                     self.spaces(indent);
                     self.out.push('-');
                     self.value(item, style, indent + INDENT, Lead::Dash);
+                    self.out.spill();
                 }
             }
             Value::Bytes(bytes) if !flow && !bytes.is_empty() => {
@@ -169,7 +205,7 @@ impl Emitter {
             Value::Name(name, _) => out.push_str(name),
             Value::Text(text) => strings::scalar(out, text, true),
             Value::Bytes(bytes) if node.has(Mark::Flow) => {
-                out.reserve(bytes.len() * 9);
+                out.expect(bytes.len() * 9);
                 self.list(bytes, style, |emitter, byte| numbers::hex_byte(&mut emitter.out, *byte));
             }
             Value::Bytes(bytes) => {
@@ -203,6 +239,7 @@ impl Emitter {
         self.out.push_str("[ ");
         for (index, item) in items.iter().enumerate() {
             if index > 0 && style.wrap && self.out.len() - line_start + 2 > WRAP_COLUMN {
+                self.out.spill();
                 line_start = self.out.len() + line_end.len();
                 self.out.push_str(&wrap);
             } else if index > 0 {

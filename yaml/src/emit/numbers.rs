@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use shaderbox_container::value::display_f32;
 
-use super::Dialect;
+use super::{Dialect, Out};
 
 const BYTES_PER_LINE: usize = 32;
 const BYTES_PER_GROUP: usize = 4;
@@ -33,18 +33,18 @@ fn pair(byte: u8) -> &'static str {
 }
 
 /// Prints a byte as LLVM does: `0xF`, `0x1F`.
+#[inline]
 pub(super) fn hex_byte(out: &mut String, byte: u8) {
+    // Pieces of a fixed size, and no branch on the byte, make this several times faster.
+    let is_short = byte < 16;
     out.push_str("0x");
-    if byte < 16 {
-        out.push_str(&pair(byte)[1..]);
-    } else {
-        out.push_str(pair(byte));
-    }
+    out.push_str(pair(byte << (4 * u8::from(is_short))));
+    out.truncate(out.len() - usize::from(is_short));
 }
 
 /// Prints bytes as a block of hex.
-pub(super) fn hex_block(out: &mut String, bytes: &[u8], indent: usize) {
-    out.reserve(bytes.len() * 3);
+pub(super) fn hex_block(out: &mut Out<'_>, bytes: &[u8], indent: usize) {
+    out.expect(bytes.len() * 3);
     out.push_str(" |\n");
     let margin = " ".repeat(indent.saturating_sub(1));
     for line in bytes.chunks(BYTES_PER_LINE) {
@@ -54,6 +54,7 @@ pub(super) fn hex_block(out: &mut String, bytes: &[u8], indent: usize) {
             group.iter().for_each(|&byte| out.push_str(pair(byte)));
         }
         out.push('\n');
+        out.spill();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::INDENT;
+use super::{INDENT, Out};
 
 /// Whether `c` must be escaped: YAML would drop or change it, or a terminal would act on it.
 fn needs_escape(c: char) -> bool {
@@ -83,7 +83,7 @@ pub(crate) fn fits_block(text: &str) -> bool {
 }
 
 /// Prints text of several lines, each on a line of its own that starts at `indent`.
-pub(super) fn lines(out: &mut String, text: &str, indent: usize) {
+pub(super) fn lines(out: &mut Out<'_>, text: &str, indent: usize) {
     let margin = " ".repeat(indent);
     if !fits_block(text) {
         return quoted_lines(out, text, &margin);
@@ -99,7 +99,7 @@ pub(super) fn lines(out: &mut String, text: &str, indent: usize) {
         Some(_) => "\n",
     });
     let body = body.unwrap_or(text);
-    out.reserve(body.len() + (indent + 1) * (1 + memchr::memchr_iter(b'\n', body.as_bytes()).count()));
+    out.expect(body.len() + body.len() / 4);
     let mut start = 0;
     for end in memchr::memchr_iter(b'\n', body.as_bytes()).chain([body.len()]) {
         if end > start {
@@ -107,6 +107,7 @@ pub(super) fn lines(out: &mut String, text: &str, indent: usize) {
             out.push_str(&body[start..end]);
         }
         out.push('\n');
+        out.spill();
         start = end + 1;
     }
 }

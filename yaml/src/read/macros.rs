@@ -47,6 +47,17 @@ pub(crate) fn first_use(text: &str) -> Option<(usize, &str)> {
     uses(text).next().map(|found| (found.start, found.name))
 }
 
+/// Whether `text` could expand once it is printed, when a line break in a default may be an escape.
+pub(crate) fn may_occur_in(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "[[").any(|start| {
+        let inner = &text[start + 2..];
+        let inner = inner.strip_prefix('[').unwrap_or(inner);
+        let (name, rest) =
+            inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(0));
+        is_macro_name(name) && (rest.starts_with('=') || rest.starts_with("]]"))
+    })
+}
+
 /// Where the line that turns macros off starts, or else the text's end.
 fn off_from(text: &str) -> usize {
     let is_whole_line = |&at: &usize| {

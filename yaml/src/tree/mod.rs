@@ -78,6 +78,16 @@ impl Node {
         self.entries().find(|(own, _)| *own == key).map(|(_, node)| node)
     }
 
+    /// The mapping with `value` for that of its field that has `mark`.
+    pub(crate) fn with_marked(mut self, mark: Mark, value: Value) -> Self {
+        if let Value::Map(entries) = &mut self.value
+            && let Some((_, field)) = entries.iter_mut().find(|(_, field)| field.has(mark))
+        {
+            field.value = value;
+        }
+        self
+    }
+
     /// Another value with the same marks.
     pub(crate) fn with_value(&self, value: Value) -> Self {
         Self { value, ..*self }
