@@ -76,10 +76,10 @@ fn forbidden_result(module: &mut Module, inst: &Inst) -> Option<Value> {
     }
     let infinity = module.float_value(last).filter(|value| value.is_infinite() && inst.ty != TypeId::VOID)?;
     let result = match DxOp::of_call(module, inst)? {
-        DxOp::Log => infinity.log2(),
-        DxOp::Asin | DxOp::Acos => f64::NAN,
+        DxOp::Log if infinity > 0.0 => infinity,
+        DxOp::Log | DxOp::Asin | DxOp::Acos => f64::NAN,
         DxOp::DerivCoarseX | DxOp::DerivCoarseY | DxOp::DerivFineX | DxOp::DerivFineY => f64::NAN,
         _ => return None,
     };
-    Some(module.const_float(inst.ty, if result.is_nan() { f64::NAN } else { result }).into())
+    Some(module.const_float(inst.ty, result).into())
 }
