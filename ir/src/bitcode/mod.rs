@@ -1,6 +1,6 @@
 //! LLVM 3.7 bitcode, which DXIL is.
 //!
-//! [`read`] and [`write`] go between bytes and a [`Module`]. The writer makes the choices that DXC's
+//! [`read`] and [`write()`] go between bytes and a [`Module`]. The writer makes the choices that DXC's
 //! does; where a file departs from them, an [`Encoding`] holds the difference.
 
 mod codes;
