@@ -1,6 +1,6 @@
 //! What clang's IR means as a shader, and the passes that both targets need for it.
 //!
-//! After [`PASSES`]:
+//! After these passes:
 //! - each entry point is one function, without calls of other defined functions;
 //! - each handle is a call that [`Handle::of`] reads, never a `phi`, a `select` or a load;
 //! - [`Address::of`] finds the root of each pointer, and constant buffers are reached by handle;

@@ -65,7 +65,7 @@ pub fn split(mut words: &[u32]) -> impl Iterator<Item = &[u32]> {
 }
 
 impl Instruction {
-    /// The instruction in one piece from [`split`], unless it is unknown or malformed.
+    /// The instruction in one piece from `split`, unless it is unknown or malformed.
     pub fn read(words: &[u32]) -> Option<Self> {
         let mut instruction = Self::default();
         instruction.reread(words).map(|()| instruction)
