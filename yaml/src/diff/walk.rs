@@ -140,8 +140,13 @@ impl<'a> Walker<'a> {
     /// Compares a value whose key paths leave out, except where `parent` has a field of the same name.
     fn inline(&mut self, key: &'a str, old: &'a Node, new: &'a Node, parent: &Node) {
         let (start, first) = (spell(&self.path).len(), self.diff.findings.len());
+        let changes_before = self.content_changes;
         self.within(&[Step::SilentKey(key)], |walker| walker.field(Some(old), Some(new), None));
         for finding in &mut self.diff.findings[first..] {
+            // A hint may count across the whole part, as the copies of a type in RDEF do.
+            if finding.kind == Kind::Layout && self.content_changes > changes_before {
+                finding.kind = Kind::Follows;
+            }
             if finding.path[start..].strip_prefix('.').is_none_or(|rest| parent.get(rest).is_some()) {
                 finding.path.insert_str(start, &format!(".{key}"));
             }
