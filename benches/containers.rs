@@ -1,15 +1,14 @@
-//! Containers in LLVM's dialect and with raw programs, and whole folders.
+//! Containers in LLVM's dialect, and the library's call each way.
 
 use std::process::Command;
 
-use shaderbox_container::dx::Frame;
 use shaderbox_yaml::{from_yaml, to_yaml};
 
 use crate::measure::{Bench, Subject};
 use crate::{DXC2YAML, YAML2DXC, inputs, process};
 
 pub fn run(bench: &Bench) {
-    for inputs::Input { label, path, bytes } in inputs::dxil() {
+    for inputs::Input { label, path, .. } in inputs::dxil() {
         bench.row(
             "`dxc2yaml --llvm`",
             &label,
@@ -23,7 +22,6 @@ pub fn run(bench: &Bench) {
             process!(YAML2DXC, "--llvm", lists),
             [process!("yaml2obj", lists)],
         );
-        bench.row("`Frame::parse`", &label, Subject::call(|| Frame::parse(&bytes).unwrap()), []);
     }
     for inputs::Input { label, bytes, .. } in inputs::all() {
         let yaml = to_yaml(&bytes).unwrap();

@@ -73,6 +73,10 @@ pub fn run(bench: &Bench) {
             own(YAML2DXC, &ours, &built),
             [peer(builder, &theirs, &built)],
         );
+        if kind == "DXIL" {
+            let same_work = into_folder("", &shaders, format!("'{DXC2YAML}' --llvm . -o \"$0\""), &ours);
+            bench.row("`dxc2yaml --llvm`, a folder", &label, same_work, [peer(dumper, &shaders, &theirs)]);
+        }
         for job in ["strip . -o \"$0\"", "info ."] {
             let name = format!("`{}`, a folder", job.split(' ').next().unwrap());
             bench.row(&name, &label, into_folder("", &shaders, format!("'{SHADERBOX}' {job}"), &built), []);

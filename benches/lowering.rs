@@ -12,7 +12,8 @@ const TARGETS: [[&str; 4]; 2] = [
     ["SPIR-V", "spirv-unknown-vulkan1.3-compute", "spv", r#"target("spirv.VulkanBuffer", [0 x i32], 12, 1)"#],
 ];
 
-/// The instructions in each of the loops of [`long_shader`].
+/// The instructions in each step of [`straight_line`], and in each of [`loops`].
+const STEP_LENGTH: usize = 5;
 const LOOP_LENGTH: usize = 20;
 
 pub fn run(bench: &Bench) {
@@ -27,10 +28,23 @@ pub fn run(bench: &Bench) {
             |ir: &PathBuf| (name == "SPIR-V").then(|| process!("llc", "-O3", "-filetype=obj", ir, "-o", "-"));
         bench.row(&job, "`scale.hlsl`", process!(SHADERBOX, "lower", typical), llc(&typical));
         for count in [1_000, 10_000, 100_000] {
-            let long = bench.save("long.ll", long_shader(triple, namespace, buffer, count / LOOP_LENGTH));
-            // It would take minutes on the longer ones.
-            let peer = llc(&long).filter(|_| count == 1_000);
-            bench.row(&job, &format!("{count} instructions"), process!(SHADERBOX, "lower", long), peer);
+            let shader = |body: String| bench.save("long.ll", entry_point(triple, namespace, buffer, &body));
+            let long = shader(straight_line(namespace, buffer, count / STEP_LENGTH));
+            let peer = llc(&long).filter(|_| count < 100_000);
+            bench.row(
+                &job,
+                &format!("{count} instructions in a row"),
+                process!(SHADERBOX, "lower", long),
+                peer,
+            );
+            // llc crashes on these.
+            let long = shader(loops(namespace, buffer, count / LOOP_LENGTH));
+            bench.row(
+                &job,
+                &format!("{count} instructions in loops"),
+                process!(SHADERBOX, "lower", long),
+                [],
+            );
         }
     }
 }
@@ -44,7 +58,7 @@ fn compile(bench: &Bench, triple: &str) -> PathBuf {
 }
 
 /// Loops in a row, each with a branch, a break and an early return.
-fn long_shader(triple: &str, namespace: &str, buffer: &str, loops: usize) -> String {
+fn loops(namespace: &str, buffer: &str, count: usize) -> String {
     let one_loop = |n: usize| {
         format!(
             "start{n}:
@@ -75,16 +89,33 @@ fn long_shader(triple: &str, namespace: &str, buffer: &str, loops: usize) -> Str
             after = n + 1
         )
     };
-    let body: String = (0..loops).map(one_loop).collect();
+    format!(
+        "br label %start0\n{}start{count}:\nbr label %done\ndone:",
+        (0..count).map(one_loop).collect::<String>()
+    )
+}
+
+fn straight_line(namespace: &str, buffer: &str, count: usize) -> String {
+    let step = |n: usize| {
+        format!(
+            "%at{n} = add i32 %id, {n}
+             %p{n} = call ptr @llvm.{namespace}.resource.getpointer({buffer} %data, i32 %at{n})
+             %x{n} = load i32, ptr %p{n}
+             %y{n} = mul i32 %x{n}, %at{n}
+             store i32 %y{n}, ptr %p{n}\n"
+        )
+    };
+    (0..count).map(step).collect()
+}
+
+fn entry_point(triple: &str, namespace: &str, buffer: &str, body: &str) -> String {
     format!(
         r#"target triple = "{triple}"
+           @name = constant [5 x i8] c"Data\00"
            define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {{
-             %data = call {buffer} @llvm.{namespace}.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+             %data = call {buffer} @llvm.{namespace}.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name)
              %id = call i32 @llvm.{namespace}.thread.id(i32 0)
-             br label %start0
-           {body}start{loops}:
-             br label %done
-           done:
+             {body}
              ret void
            }}"#
     )
