@@ -16,6 +16,16 @@ macro_rules! commands {
 
         /// Runs the command.
         pub fn main() -> ExitCode {
+            // Setting up every subcommand's parser takes longer than a small job does.
+            let first = std::env::args_os().nth(1).unwrap_or_default();
+            $(if first == stringify!($module) {
+                #[derive(Parser)]
+                #[command(name = "shaderbox")]
+                enum Alone { $variant($module::Arguments) }
+
+                let Alone::$variant(arguments) = Alone::parse();
+                return exit($module::run(arguments));
+            })*
             exit(match Command::parse() { $(Command::$variant(arguments) => $module::run(arguments),)* })
         }
     };
