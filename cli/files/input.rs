@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use shaderbox_yaml::limits::INPUT_SIZE;
-use shaderbox_yaml::{HEAD_SIZE, InputKind};
+use shaderbox_yaml::{HEAD_SIZE, InputKind, has_yaml_extension};
 use walkdir::WalkDir;
 
 use crate::report::{Log, Problem, Result, show};
@@ -40,10 +40,6 @@ pub fn is_batch(paths: &[PathBuf]) -> bool {
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
-}
-
-pub fn has_yaml_extension(path: &Path) -> bool {
-    has_extension(path, &["yaml", "yml"])
 }
 
 impl Input {

@@ -19,7 +19,7 @@ mod progress;
 pub use batch::{for_each, print_each};
 pub use convert::{convert, output_folder};
 pub use edit::Destination;
-pub use input::{Input, Inputs, Wanted, has_yaml_extension, is_batch, real_path};
+pub use input::{Input, Inputs, Wanted, is_batch, real_path};
 pub use output::{Content, print, write_output};
 pub use plan::{Naming, SHADER_EXTENSIONS, overwrites_input};
 pub use progress::in_parallel;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use shaderbox_yaml::{load, usual_extension};
+use shaderbox_yaml::{has_yaml_extension, load, usual_extension};
 
-use super::input::{Input, Wanted, has_extension, has_yaml_extension, real_path};
+use super::input::{Input, Wanted, has_extension, real_path};
 use crate::report::{Problem, show};
 
 pub const SHADER_EXTENSIONS: [&str; 3] = ["dxil", "dxbc", "spv"];

@@ -84,14 +84,6 @@ impl Document {
         with_document(yaml, options, |document, _| Ok(document))
     }
 
-    /// The document as a tree of values.
-    pub fn tree(&self) -> Result<Node> {
-        match self {
-            Self::Container(container) => Node::of(container),
-            Self::Spirv(module) => Node::of(module),
-        }
-    }
-
     /// Makes the document ready to print. It takes the document, so that a large one is not held twice.
     pub fn into_dump(self, dialect: Dialect) -> Result<Dump> {
         Ok(match self {

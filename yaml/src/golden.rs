@@ -6,7 +6,7 @@ use std::{env, fs, io};
 use zerocopy::{Immutable, IntoBytes};
 
 use crate::diff::{Options, diff};
-use crate::{InputKind, rewrite, to_yaml};
+use crate::{InputKind, has_yaml_extension, rewrite, to_yaml};
 
 const BLESS: &str = "SHADERBOX_BLESS";
 
@@ -64,11 +64,9 @@ fn check(
     if !may_bless {
         return Err(format!("{failure}{BLESS}=1 writes it.").into());
     }
-    let is_yaml_name =
-        golden.extension().is_some_and(|own| ["yaml", "yml"].iter().any(|it| own.eq_ignore_ascii_case(it)));
     let blessed = match expected.filter(|expected| InputKind::of(expected) == InputKind::Text) {
         Some(yaml) => rewrite(&yaml, actual)?.into_bytes(),
-        None if is_yaml_name => to_yaml(actual)?.into_bytes(),
+        None if has_yaml_extension(golden) => to_yaml(actual)?.into_bytes(),
         None => actual.to_vec(),
     };
     golden.parent().map(fs::create_dir_all).transpose()?;

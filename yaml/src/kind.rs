@@ -1,5 +1,7 @@
 //! Tells what a file is from how it starts.
 
+use std::path::Path;
+
 use encoding_rs::{Encoding, UTF_8};
 use shaderbox_container::{dx, spirv};
 
@@ -40,6 +42,11 @@ impl InputKind {
     pub fn is_shader(self) -> bool {
         matches!(self, Self::Container | Self::Spirv)
     }
+}
+
+/// Whether `path` ends in `.yaml` or `.yml`, in any letter case.
+pub fn has_yaml_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case("yaml") || own.eq_ignore_ascii_case("yml"))
 }
 
 /// The usual extension of a shader's file: `dxil`, `dxbc` or `spv`.

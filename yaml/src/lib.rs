@@ -34,7 +34,7 @@ pub use document::{BuildOptions, Document, DumpOptions, build, dump, prepare_dum
 pub use emit::{Dialect, Dump};
 pub use error::{Error, ErrorKind, Location, Outcome, Result};
 pub use golden::assert_golden;
-pub use kind::{HEAD_SIZE, InputKind, usual_extension, wrong_input};
+pub use kind::{HEAD_SIZE, InputKind, has_yaml_extension, usual_extension, wrong_input};
 pub use read::decode_text;
 pub use read::macros::is_macro_name;
 pub use rewrite::rewrite;

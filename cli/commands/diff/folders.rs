@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use shaderbox_container::value::escape_controls;
 use shaderbox_yaml::diff::{Finding, Kind, Options};
+use shaderbox_yaml::has_yaml_extension;
 
 use super::{Form, differ_line, finish, pair};
-use crate::files::{Input, Inputs, SHADER_EXTENSIONS, has_yaml_extension, in_parallel};
+use crate::files::{Input, Inputs, SHADER_EXTENSIONS, in_parallel};
 use crate::render::json_line;
 use crate::report::{Log, Result, Status, count, show};
 

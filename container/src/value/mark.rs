@@ -66,8 +66,6 @@ marks! {
     Inline => inline,
     /// The field is a digest.
     Digest => digest,
-    /// The field is debug information.
-    Debug => debug,
     /// The field names the compiler.
     Producer => producer,
 }

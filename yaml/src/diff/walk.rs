@@ -10,12 +10,8 @@ use crate::{Node, Value};
 /// A list of numbers up to this long is one value, unless just one of them differs.
 const SHORT_LIST: usize = 16;
 
-const IGNORED_BY_MARK: [(Mark, Ignore); 4] = [
-    (Mark::Digest, Ignore::Digest),
-    (Mark::Debug, Ignore::Debug),
-    (Mark::Producer, Ignore::Producer),
-    (Mark::Ids, Ignore::Ids),
-];
+const IGNORED_BY_MARK: [(Mark, Ignore); 3] =
+    [(Mark::Digest, Ignore::Digest), (Mark::Producer, Ignore::Producer), (Mark::Ids, Ignore::Ids)];
 
 pub(super) fn compare(old: &Node, new: &Node, options: &Options, diff: &mut Diff) {
     Walker { options, diff, path: Vec::new(), content_changes: 0 }.field(Some(old), Some(new), None);

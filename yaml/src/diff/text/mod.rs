@@ -4,6 +4,8 @@ mod hunk;
 mod listing;
 mod renumbering;
 
+use std::borrow::Cow;
+
 pub use hunk::Hunk;
 use listing::Listing;
 use shaderbox_container::dxil::write_comment;
@@ -49,12 +51,12 @@ pub(super) fn compare(
         hunks = compare_as(old, new, Language::Plain, false).0;
     }
     if language == Language::Ir {
-        let mut texts = [old.to_owned(), new.to_owned()];
+        let mut texts = [old, new].map(Cow::Borrowed);
         for what in [Ignore::Producer, Ignore::Debug].into_iter().filter(|what| options.ignores(what)) {
             if let [Ok(old), Ok(new)] = texts.each_ref().map(|text| without(text, &what)) {
                 let fewer = compare_as(&old, &new, language, true).0;
                 diff.count_ignored(what, hunks.len().saturating_sub(fewer.len()));
-                (hunks, texts) = (fewer, [old, new]);
+                (hunks, texts) = (fewer, [old, new].map(Cow::Owned));
             }
         }
     }
