@@ -10,7 +10,7 @@ use crate::kind::{InputKind, not_a_shader, wrong_input};
 use crate::limits::LOCATED_WARNINGS;
 use crate::read::macros::{self, NoneValues};
 use crate::read::{Source, decode_text};
-use crate::{Error, ErrorKind, Node, Outcome, Result, Value};
+use crate::{Error, ErrorKind, Location, Node, Outcome, Result, Value};
 
 const CONTAINER_TAG: &str = "!dxcontainer";
 const SPIRV_TAG: &str = "!spirv";
@@ -172,7 +172,30 @@ fn is_foreign(yaml: &[u8]) -> bool {
 }
 
 fn check_is_text(yaml: &[u8]) -> Result<()> {
-    if InputKind::of(yaml) == InputKind::Text { Ok(()) } else { Err(not_a_document(yaml)) }
+    match InputKind::of(yaml) {
+        InputKind::Text => Ok(()),
+        _ => Err(wrong_input(yaml, "a shader's document", "it holds a zero byte, so it is not text")),
+    }
+}
+
+/// The error for text that does not start with a tag.
+fn without_tag(text: &str, yaml: &[u8], document: usize) -> Error {
+    let ends_in_tag = |line: &str| {
+        !line.contains(['#', ':'])
+            && [CONTAINER_TAG, SPIRV_TAG].iter().any(|tag| line.trim_end().ends_with(tag))
+    };
+    let starts = format!("`--- {CONTAINER_TAG}` or `--- {SPIRV_TAG}`");
+    let is_content = |line: &&str| line.starts_with("Parts:") || line.starts_with("Instructions:");
+    if document == 1
+        && let Some(index) = text.lines().take_while(|line| !is_content(line)).position(ends_in_tag)
+    {
+        let message = format!("{starts} must start its line, with only comments above it");
+        Error::new(ErrorKind::Document, message).at(Location::new(text, index + 1, 1))
+    } else if text.lines().any(|line| is_content(&line)) {
+        Error::new(ErrorKind::Document, format!("the document has no tag: start it with {starts}"))
+    } else {
+        not_a_document(yaml)
+    }
 }
 
 fn with_document<T>(
@@ -198,12 +221,7 @@ fn with_document<T>(
             let kind = if is_foreign(text.as_bytes()) { ErrorKind::WrongInput } else { ErrorKind::Document };
             return Err(Error::new(kind, unknown_name("tag", tag, [CONTAINER_TAG, SPIRV_TAG])).at(place));
         }
-        None if text.lines().any(|line| line.starts_with("Parts:") || line.starts_with("Instructions:")) => {
-            let message =
-                format!("the document has no tag: start it with `--- {CONTAINER_TAG}` or `--- {SPIRV_TAG}`");
-            return Err(Error::new(ErrorKind::Document, message));
-        }
-        None => return Err(not_a_document(yaml)),
+        None => return Err(without_tag(&text, yaml, options.document)),
     };
     then(document, &source)
 }

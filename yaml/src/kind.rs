@@ -75,11 +75,16 @@ fn known_binary(head: &[u8]) -> Option<&'static str> {
             "it is a Windows program; `shaderbox extract --embedded` takes out the shaders in it"
         }
         [_, 1..=3, 0xFE | 0xFF, 0xFF, ..] => "it is a Direct3D 9 shader, which has no container",
-        [b'-' | b'#', 0, _, 0, ..] | [0, b'-' | b'#', 0, ..] => {
-            "it is UTF-16 without a byte-order mark; save it as UTF-8"
-        }
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => "it is UTF-32; save it as UTF-8",
+        _ if is_bare_utf16(head) => "it is UTF-16 without a byte-order mark; save it as UTF-8",
         _ => return None,
     })
+}
+
+/// Whether the first letters each have a zero byte beside them.
+fn is_bare_utf16(head: &[u8]) -> bool {
+    let is_letter = |unit: &[u8]| matches!(unit, [b'\t'..=b'~', 0] | [0, b'\t'..=b'~']);
+    head.get(..16).is_some_and(|start| start.chunks(2).all(is_letter))
 }
 
 fn known_text(text: &str) -> Option<&'static str> {

@@ -6,6 +6,9 @@ pub const INPUT_SIZE: usize = 1 << 30;
 /// How deep `[` and `{` may nest. The YAML library takes time by the square of the depth.
 pub const FLOW_NESTING: usize = 64;
 
+/// How many directives, such as `%TAG`, a document may have. The library takes time by their square.
+pub const DIRECTIVES: usize = 1024;
+
 /// How many bytes of values aliases may add to a document, beyond as many as it has itself.
 pub const ALIAS_EXPANSION: usize = 4 << 20;
 

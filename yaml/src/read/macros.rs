@@ -80,22 +80,26 @@ pub(crate) fn expand<'a>(
     defines: &[(String, String)],
     none: NoneValues,
 ) -> Result<Cow<'a, str>> {
+    let values = || {
+        uses(&text[..off_from(text)]).filter_map(|found| {
+            let defined =
+                defines.iter().rfind(|(name, _)| name == found.name).map(|(_, value)| value.as_str());
+            defined.or(found.default).map(|value| (found, value))
+        })
+    };
+    // A default is shorter than its macro, so only definitions make the text grow.
+    if !defines.is_empty() && values().map(|(_, value)| value.len() as u64).sum::<u64>() > INPUT_SIZE as u64 {
+        let message = format!("the macros expand past the limit of {INPUT_SIZE} bytes");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
     let mut out = String::new();
     let mut copied = 0;
-    for found in uses(&text[..off_from(text)]) {
-        let defined = defines.iter().rfind(|(name, _)| name == found.name).map(|(_, value)| value.as_str());
-        let Some(value) = defined.or(found.default) else { continue };
+    for (found, value) in values() {
         out.push_str(&text[copied..found.start]);
         copied = found.end;
-        match key_start(&out).filter(|_| value == NONE && none == NoneValues::RemoveKey) {
+        match (value == NONE && none == NoneValues::RemoveKey).then(|| key_start(&out)).flatten() {
             Some(start) => out.truncate(start),
             None => out.push_str(value),
-        }
-        if out.len() > INPUT_SIZE {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                format!("the macros expand past the limit of {INPUT_SIZE} bytes"),
-            ));
         }
     }
     Ok(if copied == 0 { text.into() } else { (out + &text[copied..]).into() })

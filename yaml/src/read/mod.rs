@@ -1,6 +1,7 @@
 //! All reading of YAML: a file's bytes to a model, with a line and column for whatever is wrong.
 
 mod blocks;
+mod folding;
 mod lenient;
 mod locate;
 pub(crate) mod macros;
@@ -86,6 +87,7 @@ impl<'a> Source<'a> {
 
     fn deserialize_with<T: DeserializeOwned>(&self, blocks: &Blocks) -> Result<T> {
         nesting::check(&self.text)?;
+        folding::check(&self.text)?;
         let allowance = Allowance::new(2 * self.text.len() + ALIAS_EXPANSION);
         let deserializer = serde_yaml::Deserializer::from_str(&self.text);
         T::deserialize(Lenient::new(deserializer, &allowance, blocks))
@@ -93,21 +95,35 @@ impl<'a> Source<'a> {
     }
 
     fn explain(&self, error: &serde_yaml::Error, past_limit: bool) -> Error {
-        let kind = if past_limit { ErrorKind::Limit } else { ErrorKind::Document };
-        let message = error.to_string();
+        let mut message = error.to_string();
+        // The library's own limits, which it does not explain.
+        let (is_deep, is_repetitive) =
+            (message.contains("recursion limit exceeded"), message.contains("repetition limit exceeded"));
+        let kind =
+            if past_limit || is_deep || is_repetitive { ErrorKind::Limit } else { ErrorKind::Document };
+        if is_deep {
+            message = "mappings and lists nest past the limit of 128".into();
+        } else if is_repetitive {
+            message = "aliases of aliases repeat past the limit of 100 times the document".into();
+        }
         let Some(place) = error.location() else { return Error::new(kind, message) };
-        let mut place = match (place.line(), place.column()) {
-            // The library gives only an offset for a character that it refuses.
-            (1, 1) if place.index() > 0 => Location::of_offset(&self.text, place.index()),
-            (line, column) => Location::new(&self.text, line, column),
+        // The library gives only an offset for a character that it refuses.
+        let offset =
+            message.rsplit_once(" at position ").and_then(|(cause, at)| Some((cause, at.parse().ok()?)));
+        let (mut message, mut place) = match offset {
+            Some((cause, offset)) => (cause.to_owned(), Location::of_offset(&self.text, offset)),
+            None => (
+                message.replacen(&format!(" at line {} column {}", place.line(), place.column()), "", 1),
+                Location::new(&self.text, place.line(), place.column()),
+            ),
         };
-        let mut message =
-            message.replacen(&format!(" at line {} column {}", place.line, place.column), "", 1);
         if let Some((offset, name)) = macros::first_use(&place.text) {
             place.column = place.text[..offset].chars().count() + 1;
             message = format!("the macro `{name}` has no value; give it one with `-D {name}=VALUE`");
         } else if place.text.trim_start_matches(' ').starts_with('\t') {
             message.push_str("; YAML is indented with spaces, not tabs");
+        } else if message.contains("invalid type: string") && !place.text.contains(": ") {
+            message.push_str("; a colon and a space follow each key");
         } else if place.text.ends_with('|') {
             place =
                 message.split('`').nth(1).and_then(|word| self.find_word(word, place.line)).unwrap_or(place);

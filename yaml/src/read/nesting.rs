@@ -1,8 +1,10 @@
-//! Refuses deeply nested brackets before the YAML library spends minutes on them.
+//! Refuses deeply nested brackets, and heaps of directives, before the YAML library spends minutes on them.
 //!
 //! Brackets in comments and scalars do not count, so this follows just enough of YAML to skip those.
 
-use crate::limits::FLOW_NESTING;
+use std::borrow::Cow;
+
+use crate::limits::{DIRECTIVES, FLOW_NESTING};
 use crate::{Error, ErrorKind, Location, Result};
 
 #[derive(Default)]
@@ -18,17 +20,32 @@ struct Scanner {
     in_word: bool,
 }
 
+/// Beside CR and LF, the library ends a line at each of these.
+const OTHER_BREAKS: [&str; 3] = ["\u{85}", "\u{2028}", "\u{2029}"];
+
 pub(super) fn check(text: &str) -> Result<()> {
-    let bytes = text.as_bytes();
-    if memchr::memchr2_iter(b'[', b'{', bytes).nth(FLOW_NESTING).is_none() {
+    let mut bytes = Cow::Borrowed(text.as_bytes());
+    if !text.is_ascii() {
+        for (at, found) in OTHER_BREAKS.iter().flat_map(|other| text.match_indices(other)) {
+            bytes.to_mut()[at..at + found.len()].fill(b'\n');
+        }
+    }
+    let refuse = |what: &str, limit: usize, at: usize| {
+        let message = format!("{what} past the limit of {limit}");
+        Err(Error::new(ErrorKind::Limit, message).at(Location::of_offset(text, at)))
+    };
+    let starts_line = |&at: &usize| at > 0 && matches!(bytes[at - 1], b'\n' | b'\r');
+    if let Some(at) = memchr::memchr_iter(b'%', &bytes).filter(starts_line).nth(DIRECTIVES) {
+        return refuse("lines that start with `%` go", DIRECTIVES, at);
+    }
+    if memchr::memchr2_iter(b'[', b'{', &bytes).nth(FLOW_NESTING).is_none() {
         return Ok(());
     }
     let mut scanner = Scanner::default();
     let mut start = 0;
-    for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]) {
+    for end in memchr::memchr2_iter(b'\n', b'\r', &bytes).chain([bytes.len()]) {
         if let Some(column) = scanner.line(&bytes[start..end]) {
-            let message = format!("brackets nest past the limit of {FLOW_NESTING}");
-            return Err(Error::new(ErrorKind::Limit, message).at(Location::of_offset(text, start + column)));
+            return refuse("brackets nest", FLOW_NESTING, start + column);
         }
         start = end + 1;
     }
@@ -94,7 +111,7 @@ mod tests {
 
     #[test]
     fn closing_brackets_in_text_hide_nothing() {
-        for level in ["[", "{a: ", "[ \"]\", ", "[ it's, ", "[ # ]\n "] {
+        for level in ["[", "{a: ", "[ \"]\", ", "[ it's, ", "[ # ]\n ", "[ # ]\u{2028} ", "[ # ]\u{85} "] {
             let text = format!("--- !spirv\nA: |\n  '\nB:\n  - C: {}", level.repeat(100));
             assert_eq!(check(&text).map_err(|error| error.kind()), Err(ErrorKind::Limit), "{level}");
         }
