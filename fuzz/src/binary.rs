@@ -14,7 +14,7 @@ pub fn damage_shader(shader: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     };
     let index = rng.choice(0..frame.parts().len())?;
     let (name, bytes) = (frame.parts()[index].name, frame.parts()[index].data);
-    let mut parts: Vec<_> = frame.parts().iter().map(|part| Part::raw(part.name, part.data)).collect();
+    let mut parts = raw_parts(&frame);
     match (rng.u8(..16), Program::from_bytes(name, bytes)) {
         (0, _) => drop(parts.remove(index)),
         (1, _) => parts[index].name = rng.choice(frame.parts())?.name,
@@ -28,7 +28,23 @@ pub fn damage_shader(shader: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     Container { parts, ..Container::default() }.to_bytes().ok()
 }
 
-fn damage_word(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
+/// Puts a part of `donor` in place of its namesake in `shader`, or else after the others.
+pub fn graft_part(shader: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
+    let (mut parts, gift) =
+        (raw_parts(&Frame::parse(shader).ok()?), rng.choice(raw_parts(&Frame::parse(donor).ok()?))?);
+    match parts.iter_mut().find(|part| part.name == gift.name) {
+        Some(namesake) => *namesake = gift,
+        None => parts.push(gift),
+    }
+    Container { parts, ..Container::default() }.to_bytes().ok()
+}
+
+fn raw_parts(frame: &Frame<'_>) -> Vec<Part> {
+    frame.parts().iter().map(|part| Part::raw(part.name, part.data)).collect()
+}
+
+/// Changes one word.
+pub fn damage_word(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let mut damaged = bytes.to_vec();
     let (words, _) = damaged.as_chunks_mut();
     let [other, word] = [rng.choice(0..words.len())?, rng.choice(0..words.len())?];

@@ -3,7 +3,7 @@
 mod binary;
 mod text;
 
-pub use binary::{damage_bitcode, damage_shader};
+pub use binary::{damage_bitcode, damage_shader, damage_word};
 pub use text::damage_text;
 
 use shaderbox_yaml::{DumpOptions, dump, from_yaml};
@@ -20,10 +20,16 @@ pub fn damage_either(file: &[u8], rng: &mut fastrand::Rng) -> Option<Vec<u8>> {
 pub fn assert_nothing_is_lost(shader: &[u8], options: DumpOptions) {
     let Ok(dumped) = dump(shader, options) else { return };
     let yaml = dumped.value;
+    assert_is_plain(&yaml);
     match from_yaml(&yaml) {
         Ok(built) => assert!(built == shader, "this dump builds other bytes:\n{yaml}"),
         Err(error) => panic!("this dump does not build: {error}\n{yaml}"),
     }
+}
+
+/// Text out of a shader must not reach a terminal as a control character.
+pub fn assert_is_plain(text: &str) {
+    assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{text:?}");
 }
 
 /// libFuzzer's own mutation, which may lengthen `bytes` a little.
@@ -53,12 +59,27 @@ pub fn mutate(
     }
 }
 
+/// Writes `file` with a piece of `donor` to `out`, and returns its length. Zero declines.
+pub fn cross(file: &[u8], donor: &[u8], out: &mut [u8], seed: u32) -> usize {
+    let rng = &mut fastrand::Rng::with_seed(seed.into());
+    match binary::graft_part(file, donor, rng).or_else(|| text::graft_text(file, donor, rng)) {
+        Some(crossed) if crossed.len() <= out.len() => {
+            out[..crossed.len()].copy_from_slice(&crossed);
+            crossed.len()
+        }
+        _ => 0,
+    }
+}
+
 /// Makes one of this crate's `damage_*` functions the target's mutator.
 #[macro_export]
 macro_rules! mutator {
     ($damage:ident) => {
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
             $crate::mutate($crate::$damage, data, size, max_size, seed)
+        });
+        libfuzzer_sys::fuzz_crossover!(|file: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+            $crate::cross(file, donor, out, seed)
         });
     };
 }

@@ -1,12 +1,13 @@
-//! `info`, `check`, the edits and `diff` on a damaged shader, or on the shader of a damaged document.
+//! `info`, `check` and the edits on a damaged shader, or on the shader of a damaged document.
 #![no_main]
+
+use std::path::Component;
 
 use shaderbox_container::dx::FourCc;
 use shaderbox_container::edit::{self, Move, SignOptions, extract};
 use shaderbox_container::inspect::{self, Info};
-use shaderbox_fuzz::mutator;
-use shaderbox_yaml::diff::{Options, diff};
-use shaderbox_yaml::{BuildOptions, build};
+use shaderbox_fuzz::{assert_nothing_is_lost, mutator};
+use shaderbox_yaml::{BuildOptions, DumpOptions, build, from_yaml, rewrite};
 
 mutator!(damage_either);
 
@@ -20,7 +21,10 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         _ = inspect::check_pipeline(&[info.clone(), info.clone()]);
     }
     _ = (extract::bitcode(shader), extract::root_signature(shader));
-    _ = (extract::sources(shader), extract::embedded(shader));
+    for extracted in [extract::sources(shader), extract::embedded(file)].iter().flatten().flatten() {
+        let stays_within = extracted.path.components().all(|name| matches!(name, Component::Normal(_)));
+        assert!(stays_within, "{:?} leaves the output folder", extracted.path);
+    }
 
     let moves = Vec::from_iter(info.ok().as_ref().and_then(first_move));
     let edited = [
@@ -31,9 +35,15 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         edit::rebind(shader, &moves).map(|rebound| rebound.value),
     ];
     for edited in edited.iter().flatten().filter(|&edited| edited != shader) {
-        let found = diff(shader, edited, &Options::default());
-        assert!(!found.is_ok_and(|found| found.to_string().is_empty()), "law 3: the bytes differ");
-        _ = diff(shader, edited, &Options::ignoring("debug,digest,producer,layout,ids").unwrap());
+        if built.is_ok()
+            && let Ok(rewritten) = rewrite(file, edited)
+        {
+            assert!(
+                from_yaml(&rewritten).is_ok_and(|again| again == *edited),
+                "--in-place wrote:\n{rewritten}"
+            );
+        }
+        assert_nothing_is_lost(edited, DumpOptions { raw: true, ..DumpOptions::default() });
     }
 });
 
