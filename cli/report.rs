@@ -95,13 +95,19 @@ pub struct Log {
 }
 
 impl Log {
-    /// A log whose messages start with `name`, which is safe for a terminal.
+    /// A log whose messages start with `name`.
     pub fn new(name: String) -> Self {
         Self { name, ..Self::default() }
     }
 
+    /// The file's name as it is, for JSON.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The file's name, safe for a terminal.
+    pub fn shown_name(&self) -> String {
+        escape_controls(&self.name).to_string()
     }
 
     pub fn status(&self) -> Status {
@@ -135,11 +141,13 @@ impl Log {
 
     fn add(&mut self, severity: &str, Problem { message, location, .. }: &Problem) {
         let place = match location {
-            Some(Location { line, column, .. }) => format!("{}:{line}:{column}: ", self.name),
+            Some(Location { line, column, .. }) => format!("{}:{line}:{column}: ", self.shown_name()),
             None if self.name.is_empty() => String::new(),
-            None => format!("{}: ", self.name),
+            None => format!("{}: ", self.shown_name()),
         };
-        let _ = writeln!(self.text, "{place}{severity}: {}", escape_controls(message));
+        let unseen =
+            location.as_ref().and_then(|location| unseen_character(&location.text)).unwrap_or_default();
+        let _ = writeln!(self.text, "{place}{severity}: {}{unseen}", escape_controls(message));
         self.text.extend(location.as_ref().map(excerpt));
     }
 
@@ -148,6 +156,16 @@ impl Log {
         to_stderr(&self.text);
         self.status
     }
+}
+
+/// A remark on a no-break space or the like, which text from a web page has and no terminal shows.
+fn unseen_character(line: &str) -> Option<String> {
+    let is_unseen = |c: char| {
+        c.is_whitespace() && !c.is_ascii()
+            || matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
+    };
+    let (index, unseen) = line.chars().enumerate().find(|&(_, c)| is_unseen(c))?;
+    Some(format!(" (column {} holds the invisible character U+{:04X})", index + 1, u32::from(unseen)))
 }
 
 /// The line at fault, with a caret under the column.

@@ -21,6 +21,6 @@ mod manual;
 mod parts;
 mod programs;
 mod random;
-mod signals;
 mod spirv;
 mod support;
+mod system;

@@ -5,6 +5,7 @@
 //! - A `yaml` block that starts with `--- !` must build.
 //! - `<!-- file: NAME -->` above a block saves it for the commands that follow.
 //! - `<!-- needs: TOOLS -->` above a block leaves it to the test that has outside tools.
+//! - A `sh` block holds `cargo` commands, which `.ci/manual` runs.
 
 use std::path::Path;
 
@@ -64,6 +65,8 @@ fn check(with_outside_tools: bool) {
                 sandbox.write(name.trim_end_matches(" -->"), &content);
             } else if language == "console" && (with_outside_tools || !above.starts_with("<!-- needs: ")) {
                 run_console(&sandbox, &lines);
+            } else if language == "sh" {
+                assert!(lines.iter().all(|line| line.contains("cargo ")), "no test runs:\n{content}");
             } else if language == "yaml" && content.starts_with("--- !") && !content.contains("...\n") {
                 shaderbox_yaml::from_yaml(&content).unwrap_or_else(|error| panic!("{error}, in:\n{content}"));
             }
@@ -81,4 +84,27 @@ fn the_manuals_commands_print_what_it_shows() {
 #[ignore = "needs clang, FileCheck, git and the other judges"]
 fn the_manuals_commands_work_with_outside_tools() {
     check(true);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn each_commands_help_has_examples_that_it_takes() {
+    let sandbox = Sandbox::new();
+    let (_, overview) = sandbox.shell("shaderbox --help");
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+    let subcommands: Vec<_> = names.map(|name| format!("shaderbox {name}")).collect();
+    assert!(subcommands.len() > 1, "{overview}");
+    for command in subcommands.iter().map(String::as_str).chain(["dxc2yaml", "yaml2dxc"]) {
+        let (_, help) = sandbox.shell(&format!("{command} --help"));
+        let lines = help.lines().skip_while(|line| *line != "Examples:").map(str::trim_start);
+        let examples: Vec<_> = lines.filter(|line| line.starts_with(command)).collect();
+        assert!(!examples.is_empty(), "{command} has no examples");
+        for example in examples {
+            // A remark follows after two spaces. The files are absent, so only the command line is judged.
+            let own = ["  ", " | ", " > "].iter().fold(example, |line, end| line.split(end).next().unwrap());
+            let (_, output) = sandbox.shell(own);
+            assert!(!output.contains("try '--help'"), "{example}\n{output}");
+        }
+    }
 }

@@ -10,7 +10,7 @@ use shaderbox_container::inspect::{Finding, Severity, check, check_pipeline, fix
 use shaderbox_container::value::escape_controls;
 use shaderbox_yaml::load;
 
-use crate::files::{Destination, Inputs, Wanted, print, print_each};
+use crate::files::{Destination, Inputs, Wanted, is_standard_stream, print, print_each};
 use crate::render::{json_line, list};
 use crate::report::{Log, Problem, Result, Status, count};
 
@@ -57,7 +57,7 @@ struct Record<'a> {
 
 pub fn run(Arguments { files, pipeline, fix, json, destination }: Arguments) -> Result<Status> {
     if fix {
-        let goes_to_stdout = destination.output.as_ref().is_none_or(|output| output.as_os_str() == "-");
+        let goes_to_stdout = destination.output.as_deref().is_none_or(is_standard_stream);
         if json && goes_to_stdout && !destination.in_place {
             return Err(Problem::usage("the JSON and the shader cannot share stdout; give -o or --in-place"));
         }
@@ -84,10 +84,10 @@ fn report(findings: &[Finding], json: bool, log: &mut Log) -> String {
     if !ok {
         log.fail();
     }
-    let file = log.name();
     if json {
-        return json_line(&Record { file, ok, findings, mended: None });
+        return json_line(&Record { file: log.name(), ok, findings, mended: None });
     }
+    let file = log.shown_name();
     let line = |finding: &Finding| {
         format!("{file}: {}: {}\n", finding.severity, escape_controls(&finding.to_string()))
     };

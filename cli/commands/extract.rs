@@ -9,7 +9,8 @@ use shaderbox_container::value::escape_controls;
 use shaderbox_yaml::load;
 
 use crate::files::{
-    Content, Input, Inputs, Wanted, for_each, output_folder, overwrites_input, real_path, write_output,
+    Content, Input, Inputs, Wanted, folded, for_each, is_standard_stream, output_folder, overwrites_input,
+    real_path, shares_output, write_output,
 };
 use crate::report::{Log, Problem, Result, Status, count, show};
 
@@ -99,23 +100,19 @@ impl What {
 }
 
 pub fn run(Arguments { inputs, what, output }: Arguments) -> Result<Status> {
-    let output = output.as_deref().filter(|&output| output != Path::new("-"));
+    let output = output.as_deref().filter(|output| !is_standard_stream(output));
     let inputs = Inputs::gather(&inputs, output)?;
     let is_batch = inputs.is_batch;
     let folder =
         if is_batch || !(what.sources || what.embedded) { output_folder(&inputs, output)? } else { None };
     let protected: HashSet<_> = inputs.files.iter().map(|input| real_path(&input.path)).collect();
-    let folded = |input: &Input| input.relative.to_string_lossy().to_lowercase();
     let owners: HashMap<_, _> =
-        inputs.files.iter().rev().map(|input| (folded(input), input.path.clone())).collect();
+        inputs.files.iter().rev().map(|input| (folded(&input.relative), input.path.clone())).collect();
 
     let work = |input: &Input, file: &[u8], log: &mut Log| {
         let extracted = what.take_from(file)?;
-        if let Some(owner) = owners.get(&folded(input)).filter(|&owner| *owner != input.path) {
-            let owner = show(owner);
-            return Err(Problem::new(format!(
-                "its output would be that of {owner} too, letter case aside; rename one of them"
-            )));
+        if let Some(owner) = owners.get(&folded(&input.relative)).filter(|&owner| *owner != input.path) {
+            return Err(shares_output(owner));
         }
         let own = folder.map(|folder| folder.join(input.relative.with_added_extension(what.suffix())));
         let outputs = match extracted {
@@ -125,7 +122,7 @@ pub fn run(Arguments { inputs, what, output }: Arguments) -> Result<Status> {
         };
         let mut paths = outputs.iter().filter_map(|(path, _)| path.as_deref());
         if let Some(path) = paths.find(|path| path.is_file() && protected.contains(&real_path(path))) {
-            return Err(Problem::new(overwrites_input(path)));
+            return Err(overwrites_input(path));
         }
         outputs
             .iter()

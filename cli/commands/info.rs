@@ -9,7 +9,7 @@ use shaderbox_container::inspect::{
     BindingInfo, DigestState, EntryInfo, Format, Info, PartInfo, Varying, info,
 };
 
-use crate::files::print_each;
+use crate::files::{is_batch, print_each};
 use crate::render::{json_line, list, optional, table};
 use crate::report::{Problem, Result, Status};
 
@@ -40,14 +40,14 @@ struct Record<'a> {
 }
 
 pub fn run(Arguments { files, json }: Arguments) -> Result<Status> {
-    let gap = if files.len() > 1 || files.iter().any(|path| path.is_dir()) { "\n" } else { "" };
+    let gap = if is_batch(&files) { "\n" } else { "" };
     print_each(&files, "shown", |shader, log| {
         let info = info(shader)?;
         info.unread.iter().for_each(|cause| log.warn(Problem::new(cause)));
         Ok(if json {
             json_line(&Record { file: log.name(), info: &info })
         } else {
-            screen(log.name(), &info) + gap
+            screen(&log.shown_name(), &info) + gap
         })
     })
 }

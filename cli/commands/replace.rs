@@ -1,12 +1,12 @@
 //! `shaderbox replace`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shaderbox_container::dx::FourCc;
 use shaderbox_container::edit::replace;
 use shaderbox_yaml::{InputKind, decode_text, load};
 
-use crate::files::{Destination, Input, Wanted};
+use crate::files::{Destination, Input, Wanted, is_standard_stream};
 use crate::report::{Problem, Result, Status};
 
 const EXAMPLES: &str = "\
@@ -34,7 +34,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { inputs, part, from, destination }: Arguments) -> Result<Status> {
     let from = Input::named(&from);
-    if from.is_stdin() && inputs.iter().all(|input| input == Path::new("-")) {
+    if from.is_stdin() && inputs.iter().all(|input| is_standard_stream(input)) {
         return Err(Problem::usage("stdin cannot be both the shader and `--from`; name a file for one"));
     }
     match source(&from) {

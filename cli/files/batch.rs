@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::input::{Input, Inputs, Wanted, has_extension};
 use super::output::print;
+use super::parallel::in_parallel;
 use super::plan::SHADER_EXTENSIONS;
-use super::progress::in_parallel;
 use crate::report::{Log, Problem, Result, Status, count, to_stderr};
 
 /// Runs `work` on the bytes of each input, and `consume` on the results, until that returns false.

@@ -5,12 +5,9 @@ use std::path::{self, Path, PathBuf};
 
 use super::batch::for_each;
 use super::input::{Input, Inputs, Wanted, is_standard_stream, real_path};
-use super::output::{Content, Product, write_output};
+use super::output::{Content, Product, is_null_device, write_output};
 use super::plan::{Naming, clashes, overwrites_input};
 use crate::report::{Log, Problem, Result, Status, show};
-
-/// As an output it also stands for a folder, to learn whether every input converts.
-const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 /// Writes what `work` makes of each input.
 pub fn convert<T: Deref<Target: Product>>(
@@ -22,8 +19,8 @@ pub fn convert<T: Deref<Target: Product>>(
 ) -> Result<Status> {
     let output = output.filter(|output| !is_standard_stream(output));
     let inputs = Inputs::gather(paths, output)?;
-    let is_discarded = output == Some(Path::new(NULL_DEVICE));
-    let folder = if is_discarded { None } else { output_folder(&inputs, output)? };
+    // The null device also stands for a folder, to learn whether every input converts.
+    let folder = if output.is_some_and(is_null_device) { None } else { output_folder(&inputs, output)? };
     let refused = match (folder, inputs.is_batch) {
         (Some(folder), true) => clashes(&inputs.files, wanted, naming, folder),
         _ => Default::default(),
@@ -38,7 +35,7 @@ pub fn convert<T: Deref<Target: Product>>(
         let in_folder = folder.map(|folder| folder.join(naming.name(input, || result.extension())));
         let output = in_folder.as_deref().or(output);
         if !is_batch && output.is_some_and(|output| is_same_file(input, output)) {
-            return Err(Problem::new(overwrites_input(&input.path)));
+            return Err(overwrites_input(&input.path));
         }
         write_output(output, &*result, content)
     };

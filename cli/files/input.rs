@@ -1,8 +1,9 @@
 //! Finds and reads the inputs that a command line names.
 
+use std::error::Error;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use shaderbox_yaml::limits::INPUT_SIZE;
 use shaderbox_yaml::{HEAD_SIZE, InputKind, has_yaml_extension};
@@ -29,6 +30,7 @@ pub struct Input {
     pub was_found: bool,
 }
 
+/// Whether `path` is `-`, for stdin or stdout.
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -54,7 +56,7 @@ impl Input {
 
     /// A log for messages about this input.
     pub fn log(&self) -> Log {
-        Log::new(if self.is_stdin() { "<stdin>".into() } else { show(&self.path) })
+        Log::new(if self.is_stdin() { "<stdin>".into() } else { self.path.to_string_lossy().into() })
     }
 
     /// Whether a file that starts with `head` is worth reading on.
@@ -134,8 +136,7 @@ impl Inputs {
         for (path, folder) in paths.iter().zip(&folders) {
             // On Windows, folders on two drives have no common root.
             let names = folder.strip_prefix(root).unwrap_or(folder).components();
-            let mirror: PathBuf =
-                names.filter(|name| matches!(name, std::path::Component::Normal(_))).collect();
+            let mirror: PathBuf = names.filter(|name| matches!(name, Component::Normal(_))).collect();
             if path.is_dir() {
                 let skipped = output.as_ref().and_then(|output| output.strip_prefix(folder).ok());
                 inputs.walk(path, &mirror, skipped.map(|skipped| path.join(skipped)));
@@ -157,7 +158,10 @@ impl Inputs {
                     self.files.push(Input { path: entry.into_path(), relative, was_found: true });
                 }
                 Ok(_) => self.others += 1,
-                Err(error) => self.log.error(Problem::new(error)),
+                Err(error) => {
+                    let (path, cause) = (error.path().unwrap_or(folder), error.source().unwrap_or(&error));
+                    self.log.error(Problem::new(format!("cannot list {}: {cause}", show(path))));
+                }
             }
         }
     }

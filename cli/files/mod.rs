@@ -13,13 +13,13 @@ mod edit;
 mod input;
 mod interrupt;
 mod output;
+mod parallel;
 mod plan;
-mod progress;
 
 pub use batch::{for_each, print_each};
 pub use convert::{convert, output_folder};
 pub use edit::Destination;
-pub use input::{Input, Inputs, Wanted, is_batch, real_path};
+pub use input::{Input, Inputs, Wanted, is_batch, is_standard_stream, real_path};
 pub use output::{Content, print, write_output};
-pub use plan::{Naming, SHADER_EXTENSIONS, overwrites_input};
-pub use progress::in_parallel;
+pub use parallel::{THREADS, in_parallel};
+pub use plan::{Naming, SHADER_EXTENSIONS, folded, overwrites_input, shares_output};

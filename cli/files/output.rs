@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use shaderbox_yaml::{Dump, usual_extension};
 
@@ -91,29 +91,59 @@ fn write_file(
     content: Content,
     durably: bool,
 ) -> io::Result<()> {
-    let (path, old) = follow_links(path)?;
-    match &old {
-        Some(old) if !old.is_file() => {
+    match follow_links(path)? {
+        Target::Stream(path) => {
             write_stream(OpenOptions::new().append(true).open(path)?, product, content).map(drop)
         }
-        // A rename would get past the file's own protection.
-        Some(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        _ => interrupt::held_back(|| replace(&path, old.as_ref(), product, durably)),
+        Target::File(path, old) => {
+            if let Some(old) = &old {
+                check_is_writable(&path, old)?;
+            }
+            interrupt::held_back(|| replace(&path, old.as_ref(), product, durably))
+        }
     }
 }
 
-/// Where `path` leads, and what is there now.
-fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+/// A rename would get past the file's own protection.
+fn check_is_writable(path: &Path, metadata: &Metadata) -> io::Result<()> {
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    OpenOptions::new().write(true).open(path).map(drop)
+}
+
+pub fn is_null_device(path: &Path) -> bool {
+    if cfg!(windows) { path.as_os_str().eq_ignore_ascii_case("NUL") } else { path == "/dev/null" }
+}
+
+/// Where an output's path leads.
+enum Target {
+    /// A pipe, a device or an open descriptor, which is written through.
+    Stream(PathBuf),
+    /// A name, and the file that has it now.
+    File(PathBuf, Option<Metadata>),
+}
+
+fn follow_links(path: &Path) -> io::Result<Target> {
+    // Windows has no metadata for its devices and pipes, such as `NUL`, but gives them this prefix.
+    if cfg!(windows) && path::absolute(path)?.as_os_str().as_encoded_bytes().starts_with(br"\\.\") {
+        return Ok(Target::Stream(path.into()));
+    }
     let mut path = path.to_owned();
     for _ in 0..LINK_DEPTH {
-        match fs::symlink_metadata(&path) {
-            // These links stand for open descriptors, as `/dev/stdout` does, and not for names.
-            Ok(link) if link.is_symlink() && !path.starts_with("/proc") && !path.starts_with("/dev/fd") => {
-                path = parent_of(&path).join(fs::read_link(&path)?);
-            }
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            found => return Ok((path, found.ok())),
+        let found = match fs::symlink_metadata(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Target::File(path, None)),
+            found => found?,
+        };
+        // `/dev/stdout` leads here: to what looks like a link on Linux, and like a file on macOS.
+        let is_descriptor = parent_of(&path) == "/dev/fd" || found.is_symlink() && path.starts_with("/proc");
+        if is_descriptor || !(found.is_file() || found.is_symlink()) {
+            return Ok(Target::Stream(path));
         }
+        if found.is_file() {
+            return Ok(Target::File(path, Some(found)));
+        }
+        path = parent_of(&path).join(fs::read_link(&path)?);
     }
     Err(io::Error::other("its links go round in a circle"))
 }
@@ -130,6 +160,9 @@ fn replace(
     let mut new = match create() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             fs::create_dir_all(folder).and_then(|()| create())
+        }
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            Err(io::Error::other("its folder is read-only"))
         }
         created => created,
     }?;

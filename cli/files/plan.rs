@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use shaderbox_yaml::{has_yaml_extension, load, usual_extension};
 
 use super::input::{Input, Wanted, has_extension, real_path};
+use super::parallel::THREADS;
 use crate::report::{Problem, show};
 
 pub const SHADER_EXTENSIONS: [&str; 3] = ["dxil", "dxbc", "spv"];
@@ -39,12 +40,13 @@ impl Naming {
 }
 
 /// What Windows and macOS take for one name.
-fn folded(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
+pub fn folded(path: &Path) -> Vec<u8> {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.flat_map(|chunk| [chunk.valid().to_lowercase().as_bytes(), chunk.invalid()].concat()).collect()
 }
 
 /// Paths that may turn out to be the same once their extensions are known share this.
-fn rough_key(path: &Path) -> String {
+fn rough_key(path: &Path) -> Vec<u8> {
     if has_extension(path, &SHADER_EXTENSIONS) { folded(&path.with_extension("")) } else { folded(path) }
 }
 
@@ -52,6 +54,14 @@ fn rough_key(path: &Path) -> String {
 enum Use {
     Reads,
     Writes,
+}
+
+/// A place that an input reads or writes.
+struct Claim<'a> {
+    /// The place, letter case aside.
+    key: Vec<u8>,
+    input: &'a Input,
+    using: Use,
 }
 
 /// The inputs whose output would be another's too, or would be an input, each with its error.
@@ -64,19 +74,24 @@ pub fn clashes(inputs: &[Input], wanted: Wanted, naming: Naming, folder: &Path) 
         Use::Writes => naming.name(input, || extension),
     };
     let uses: &[Use] = if exists { &[Use::Writes, Use::Reads] } else { &[Use::Writes] };
-    let mut claims: Vec<_> = (inputs.par_iter())
-        .flat_map_iter(|input| uses.iter().map(move |&using| (input, using)))
-        .map(|(input, using)| (rough_key(&place(input, using, SHADER_EXTENSIONS[0])), input, using))
-        .collect();
-    claims.sort_by(|a, b| a.0.cmp(&b.0));
-
+    let rough =
+        |input, using| Claim { key: rough_key(&place(input, using, SHADER_EXTENSIONS[0])), input, using };
     // Only where names meet is it worth reading the files, to see if they take part at all.
-    let exact = |&(_, input, using): &(String, _, Use)| {
-        Some((folded(&place(input, using, extension_of(input, wanted, naming)?)), input, using))
+    let exact = |input, using| {
+        Some(Claim { key: folded(&place(input, using, extension_of(input, wanted, naming)?)), input, using })
     };
-    let meetings = claims.par_chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
-    let meetings = meetings.filter(|group| group.iter().any(|claim| claim.2 == Use::Writes));
-    meetings.flat_map_iter(|group| errors(group.iter().filter_map(exact).collect())).collect()
+    THREADS.install(|| {
+        let claims =
+            inputs.par_iter().flat_map_iter(|input| uses.iter().map(move |&using| rough(input, using)));
+        let mut claims: Vec<_> = claims.collect();
+        claims.sort_by(|a, b| a.key.cmp(&b.key));
+        (claims.par_chunk_by(|a, b| a.key == b.key))
+            .filter(|group| group.len() > 1 && group.iter().any(|claim| claim.using == Use::Writes))
+            .flat_map_iter(|group| {
+                errors(&Vec::from_iter(group.iter().filter_map(|claim| exact(claim.input, claim.using))))
+            })
+            .collect()
+    })
 }
 
 /// The extension that the input's output gets if it needs one; none if the input is passed over.
@@ -93,25 +108,28 @@ fn extension_of(input: &Input, wanted: Wanted, naming: Naming) -> Option<&'stati
     Some(extension)
 }
 
-fn errors(claims: Vec<(String, &Input, Use)>) -> Vec<(PathBuf, Problem)> {
-    let writers = claims.iter().filter(|claim| claim.2 == Use::Writes);
-    let error = |(place, input, _): &(String, &Input, Use)| {
-        let is_rival = |(other_place, other, using): &&(String, &Input, Use)| {
-            other_place == place && (*using == Use::Reads || other.relative != input.relative)
+fn errors(claims: &[Claim<'_>]) -> Vec<(PathBuf, Problem)> {
+    let error = |own: &Claim<'_>| {
+        let is_rival = |other: &&Claim<'_>| {
+            other.key == own.key && (other.using == Use::Reads || other.input.relative != own.input.relative)
         };
-        let (_, rival, using) = claims.iter().find(is_rival)?;
-        let message = match using {
-            Use::Reads => overwrites_input(&rival.path),
-            Use::Writes => format!(
-                "its output would be that of {} too, letter case aside; rename one of them",
-                show(&rival.path)
-            ),
+        let rival = claims.iter().find(is_rival)?;
+        let problem = match rival.using {
+            Use::Reads => overwrites_input(&rival.input.path),
+            Use::Writes => shares_output(&rival.input.path),
         };
-        Some((input.path.clone(), Problem::new(message)))
+        Some((own.input.path.clone(), problem))
     };
-    writers.filter_map(error).collect()
+    claims.iter().filter(|claim| claim.using == Use::Writes).filter_map(error).collect()
 }
 
-pub fn overwrites_input(input: &Path) -> String {
-    format!("the output would replace the input {}; give -o another place", show(input))
+pub fn overwrites_input(input: &Path) -> Problem {
+    Problem::new(format!("the output would replace the input {}; give -o another place", show(input)))
+}
+
+pub fn shares_output(other: &Path) -> Problem {
+    Problem::new(format!(
+        "its output would be that of {} too, letter case aside; rename one of them",
+        show(other)
+    ))
 }

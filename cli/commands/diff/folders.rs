@@ -10,7 +10,7 @@ use shaderbox_yaml::diff::{Finding, Kind, Options};
 use shaderbox_yaml::has_yaml_extension;
 
 use super::{Form, differ_line, finish, pair};
-use crate::files::{Input, Inputs, SHADER_EXTENSIONS, in_parallel};
+use crate::files::{Input, Inputs, SHADER_EXTENSIONS, THREADS, in_parallel};
 use crate::render::json_line;
 use crate::report::{Log, Result, Status, count, show};
 
@@ -50,7 +50,7 @@ pub fn compare(old: &Path, new: &Path, options: &Options, form: Form) -> Result<
             log.print() != Status::Success,
         ))
     };
-    let (old_listing, new_listing) = rayon::join(|| list(old), || list(new));
+    let (old_listing, new_listing) = THREADS.join(|| list(old), || list(new));
     let ((mut removed, old_trouble), (mut added, new_trouble)) = (old_listing?, new_listing?);
     let pairs = take_pairs(&mut removed, &mut added);
 
@@ -134,8 +134,9 @@ fn add_to_groups(groups: &mut BTreeMap<(Kind, String), Group>, file: &Path, find
     for finding in findings {
         let key = (finding.kind, finding.general_path());
         if counted.insert(key.clone()) {
-            groups.entry(key).or_insert_with(|| Group { files: 0, example: example(file, finding) }).files +=
-                1;
+            let group =
+                groups.entry(key).or_insert_with(|| Group { files: 0, example: example(file, finding) });
+            group.files += 1;
         }
     }
 }

@@ -4,9 +4,9 @@ mod folders;
 mod pair;
 
 use std::collections::BTreeMap;
-use std::io::{IsTerminal, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anstream::ColorChoice;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use shaderbox_yaml::diff::{Diff, Ignore, Options, Pattern};
@@ -64,7 +64,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         _ => Form::Report,
     };
     // As in diff(1), a folder beside a file stands for its file of that name.
-    let within = |folder: &PathBuf, file: &PathBuf| folder.join(file.file_name().unwrap_or_default());
+    let within = |folder: &Path, file: &Path| folder.join(file.file_name().unwrap_or_default());
     let result = match (old.is_dir(), new.is_dir()) {
         (true, true) => folders::compare(&old, &new, &options, form),
         (true, false) => files([&within(&old, &new), &new], &options, form),
@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     result.map_err(Problem::trouble)
 }
 
-fn files(paths: [&PathBuf; 2], options: &Options, form: Form) -> Result<Status> {
+fn files(paths: [&Path; 2], options: &Options, form: Form) -> Result<Status> {
     #[derive(Serialize)]
     struct Json<'a> {
         equal: bool,
@@ -82,7 +82,7 @@ fn files(paths: [&PathBuf; 2], options: &Options, form: Form) -> Result<Status> 
         diff: &'a Diff,
     }
 
-    let [old, new] = paths.map(|path| Input::named(path));
+    let [old, new] = paths.map(Input::named);
     if old.is_stdin() && new.is_stdin() {
         return Err(Problem::usage("only one side can be stdin"));
     }
@@ -99,16 +99,13 @@ fn files(paths: [&PathBuf; 2], options: &Options, form: Form) -> Result<Status> 
 }
 
 fn differ_line(old: &Input, new: &Input) -> String {
-    format!("Files {} and {} differ\n", old.log().name(), new.log().name())
+    format!("Files {} and {} differ\n", old.log().shown_name(), new.log().shown_name())
 }
 
 fn finish(text: &str, is_equal: bool, ignored: &BTreeMap<String, usize>) -> Result<Status> {
-    let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    if wants_colour && stdout().is_terminal() {
-        print(&coloured(text))?;
-    } else {
-        print(text)?;
-    }
+    // This also turns on escape codes in a Windows console.
+    let has_colour = anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi;
+    print(&if has_colour { coloured(text) } else { text.into() })?;
     if !ignored.is_empty() {
         let counts: Vec<_> = ignored.iter().map(|(what, count)| format!("{count} {what}")).collect();
         to_stderr(&format!("ignored: {}\n", counts.join(", ")));
