@@ -138,6 +138,7 @@ impl Builder {
         for extension in self.extensions {
             super::push_instruction(&mut words, Op::Extension, &Self::string(extension.as_bytes()))?;
         }
+        words.reserve_exact(self.sections.iter().map(Vec::len).sum());
         self.sections.iter().for_each(|section| words.extend_from_slice(section));
         Ok(Module {
             version: version.word(),

@@ -207,7 +207,7 @@ fn text_that_multiplies_itself_or_would_not_be_read_back_is_refused() {
         (format!("declare void @f() {attributes}"), "a group has at most 128 attributes"),
         (format!("declare void @f({}i32)", "i32, ".repeat(1024)), "a function has at most 1024 parameters"),
         (
-            repeated(1025, |index| format!("@g{index} = global <4096 x i8> splat (i8 0)\n")),
+            repeated(1025, |index| format!("@g{index} = global <4096 x i32> splat (i32 {index})\n")),
             "the splats have over 4194304 lanes in all",
         ),
     ] {

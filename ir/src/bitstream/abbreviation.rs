@@ -118,6 +118,9 @@ impl Abbreviation {
         };
         let tail_fits = match tail {
             Tail::None => rest.is_empty(),
+            Tail::Array(element @ Operand::Fixed(_)) => {
+                element.holds(rest.iter().fold(0, |all, value| all | value))
+            }
             Tail::Array(element) => rest.iter().all(|&value| element.holds(value)),
             Tail::Blob => rest.iter().all(|&value| value <= 0xFF),
         };

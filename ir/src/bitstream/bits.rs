@@ -65,6 +65,21 @@ impl<'a> BitReader<'a> {
         value
     }
 
+    /// Appends `count` fields of `width` bits, which is not zero. Text is stored so, and is much of a file.
+    #[inline(always)]
+    pub(super) fn fixed_run(&mut self, width: u32, count: usize, fields: &mut Vec<u64>) {
+        let start = fields.len();
+        fields.resize(start + count, 0);
+        let mut rest = &mut fields[start..];
+        while width == 8
+            && let Some((group, _)) = rest.split_first_chunk_mut::<4>()
+        {
+            *group = (self.fixed(32) as u32).to_le_bytes().map(u64::from);
+            rest = &mut rest[4..];
+        }
+        rest.fill_with(|| self.fixed(width));
+    }
+
     /// Reads chunks of `width` bits, where the top bit of each says that another follows.
     #[inline(always)]
     pub(super) fn vbr(&mut self, width: u32) -> Result<u64, Error> {
@@ -128,6 +143,14 @@ impl BitWriter {
             value >>= width - 1;
         }
         self.fixed(value, width);
+    }
+
+    /// Writes each field in `width` bits.
+    #[inline(always)]
+    pub(super) fn fixed_run(&mut self, fields: &[u64], width: u32) {
+        let (groups, rest) = if width == 8 { fields.as_chunks::<4>() } else { (&[][..], fields) };
+        groups.iter().for_each(|[a, b, c, d]| self.fixed(a | b << 8 | c << 16 | d << 24, 32));
+        rest.iter().for_each(|&field| self.fixed(field, width));
     }
 
     /// Pads to a whole word, and returns the length in bytes.

@@ -196,12 +196,12 @@ fn narrow(value: u64) -> u32 {
 
 /// Reads a count of fields, each of which takes at least one bit.
 #[inline(always)]
-fn length(bits: &mut BitReader) -> Result<u64, Error> {
+fn length(bits: &mut BitReader) -> Result<usize, Error> {
     let count = bits.vbr(6)?;
     if count > bits.remaining() {
         return Err(bits.error("a record is longer than the stream"));
     }
-    Ok(count)
+    Ok(count as usize)
 }
 
 #[inline(always)]
@@ -215,7 +215,7 @@ fn unpack(bits: &mut BitReader, shape: &Abbreviation, fields: &mut Vec<u64>) -> 
         Tail::None => {}
         Tail::Array(Operand::Fixed(width)) => {
             let count = length(bits)?;
-            fields.extend((0..count).map(|_| bits.fixed(width.into())));
+            bits.fixed_run(width.into(), count, fields);
         }
         Tail::Array(element) => {
             for _ in 0..length(bits)? {
@@ -225,7 +225,7 @@ fn unpack(bits: &mut BitReader, shape: &Abbreviation, fields: &mut Vec<u64>) -> 
         Tail::Blob => {
             let count = length(bits)?;
             bits.align();
-            fields.extend((0..count).map(|_| bits.fixed(8)));
+            bits.fixed_run(8, count, fields);
             bits.align();
         }
     }

@@ -158,12 +158,15 @@ fn pack(bits: &mut BitWriter, shape: &Abbreviation, code: u32, fields: &[u64]) {
         Tail::None => {}
         Tail::Array(element) => {
             bits.vbr(rest.len() as u64, 6);
-            rest.iter().for_each(|&value| scalar(bits, element, value));
+            match element {
+                Operand::Fixed(width) => bits.fixed_run(rest, width.into()),
+                _ => rest.iter().for_each(|&value| scalar(bits, element, value)),
+            }
         }
         Tail::Blob => {
             bits.vbr(rest.len() as u64, 6);
             bits.align();
-            rest.iter().for_each(|&byte| bits.fixed(byte, 8));
+            bits.fixed_run(rest, 8);
             bits.align();
         }
     }

@@ -8,6 +8,9 @@ handle! {
     ConstId
 }
 
+/// Most of a shader's constants are an `i32` below this.
+const COMMON_INTEGERS: u64 = 256;
+
 /// A constant with its type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constant {
@@ -84,7 +87,17 @@ pub fn sign_extend(value: u64, bits: u32) -> i64 {
 impl Module {
     /// Interns a constant in LLVM's canonical form: integers are cut to their width, a zero
     /// scalar is a number, and an aggregate of all zeros, `undef`s or `poison`s is one itself.
+    #[inline]
     pub fn constant(&mut self, ty: TypeId, kind: ConstantKind) -> ConstId {
+        match (ty, &kind) {
+            (TypeId::I32, &ConstantKind::Int(value @ ..COMMON_INTEGERS)) => {
+                self.constants.intern_by_key(value as usize, Constant { ty, kind })
+            }
+            _ => self.other_constant(ty, kind),
+        }
+    }
+
+    fn other_constant(&mut self, ty: TypeId, kind: ConstantKind) -> ConstId {
         use ConstantKind::*;
         let kind = match (kind, &self[ty]) {
             (Zero, Type::Int(_)) => Int(0),
@@ -96,7 +109,10 @@ impl Module {
             (Aggregate(members), _) if members.iter().all(|&m| self[m].kind == Poison) => Poison,
             (kind, _) => kind,
         };
-        self.constants.intern(Constant { ty, kind })
+        match kind {
+            Int(..COMMON_INTEGERS) if ty == TypeId::I32 => self.constant(ty, kind),
+            _ => self.constants.intern(Constant { ty, kind }),
+        }
     }
 
     /// An integer of type `ty`, in every lane if that is a vector.
@@ -105,6 +121,7 @@ impl Module {
     }
 
     /// An `i32`.
+    #[inline]
     pub fn const_i32(&mut self, value: u32) -> ConstId {
         self.constant(TypeId::I32, ConstantKind::Int(value.into()))
     }

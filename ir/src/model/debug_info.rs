@@ -1,6 +1,6 @@
 //! LLVM 3.7's debug-info nodes, as one table that the parser, the printer and bitcode interpret.
 
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::keyword::keywords;
 use super::{MdId, Node, NodeKind};
@@ -284,8 +284,8 @@ impl Node {
         let mut node = Self {
             kind: NodeKind::Debug(kind),
             distinct: false,
-            operands: smallvec![None; operands],
-            numbers: smallvec![0; fields.len() - operands],
+            operands: std::iter::repeat_n(None, operands).collect(),
+            numbers: std::iter::repeat_n(0, fields.len() - operands).collect(),
         };
         for field in fields {
             if let Shown::Unless(default @ 1..) = field.shown {
@@ -300,8 +300,8 @@ impl Node {
         Self {
             kind: NodeKind::Debug(DebugKind::Location),
             distinct: false,
-            operands: smallvec![Some(scope), inlined_at],
-            numbers: smallvec![line, column],
+            operands: SmallVec::from_slice(&[Some(scope), inlined_at]),
+            numbers: [line, column].into(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::handle::handle;
 use super::keyword::keywords;
-use super::{Attachment, AttrListId, Body, ConstId, Symbol, TypeId};
+use super::{Attachments, AttrListId, Body, ConstId, Symbol, TypeId};
 
 handle! {
     /// A variable, function or alias. `module[id]` gives the [`Global`].
@@ -99,7 +99,7 @@ pub struct Global {
     /// Its comdat.
     pub comdat: Option<Comdat>,
     /// Its metadata.
-    pub attachments: Vec<Attachment>,
+    pub attachments: Attachments,
     /// The line of text that it came from; 0 if none.
     pub line: u32,
 }
@@ -157,7 +157,7 @@ impl Global {
             align: 0,
             section: None,
             comdat: None,
-            attachments: Vec::new(),
+            attachments: Attachments::new(),
             line: 0,
         }
     }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::handle::handle;
 use super::{
-    AtomicOp, Attachment, AttrListId, BinaryOp, BlockId, CastOp, ConstId, Flags, GlobalId, MdId, Ordering,
+    AtomicOp, Attachments, AttrListId, BinaryOp, BlockId, CastOp, ConstId, Flags, GlobalId, MdId, Ordering,
     Predicate, Symbol, TailCall, TypeId,
 };
 
@@ -197,11 +197,13 @@ pub struct Bundles {
 
 impl Op {
     /// Whether it ends a block.
+    #[inline]
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Ret | Self::Br | Self::CondBr | Self::Switch | Self::Unreachable)
     }
 
     /// The word that starts it in text.
+    #[inline]
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Ret => "ret",
@@ -233,6 +235,7 @@ impl Op {
     }
 
     /// The flags that LLVM 3.7 can hold on it.
+    #[inline]
     pub fn dxil_flags(self) -> Flags {
         use BinaryOp::*;
         match self {
@@ -264,7 +267,7 @@ pub struct Inst {
     /// Its `!dbg` attachment, a `DILocation`.
     pub location: Option<MdId>,
     /// Its other metadata, in the order of printing.
-    pub attachments: Vec<Attachment>,
+    pub attachments: Attachments,
     /// The line of text that it came from; 0 if none.
     pub line: u32,
 }
@@ -280,12 +283,13 @@ impl Inst {
             flags: Flags::NONE,
             name: None,
             location: None,
-            attachments: Vec::new(),
+            attachments: Attachments::new(),
             line: 0,
         }
     }
 
     /// The function that it calls.
+    #[inline]
     pub fn callee(&self) -> Option<GlobalId> {
         match self.op {
             Op::Call(call) => Some(call.callee),
@@ -294,6 +298,7 @@ impl Inst {
     }
 
     /// The operands, less those of a call's bundles.
+    #[inline]
     pub fn args(&self) -> &[Value] {
         let in_bundles = match self.op {
             Op::Call(Call { bundles: Some(bundles), .. }) => bundles.operand_count as usize,

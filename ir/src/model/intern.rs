@@ -35,7 +35,12 @@ impl<H: Handle> HashIndex<H> {
     }
 
     fn insert(&mut self, hash: u32, handle: H) -> H {
-        self.0.insert_unique(Self::widen(hash), (hash, handle), |&(h, _)| Self::widen(h));
+        let rehash = |&(hash, _): &(u32, H)| Self::widen(hash);
+        if self.0.len() == self.0.capacity() {
+            // Doubling would spend as long on moving entries as on adding them.
+            self.0.reserve(3 * self.0.len().max(8), rehash);
+        }
+        self.0.insert_unique(Self::widen(hash), (hash, handle), rehash);
         handle
     }
 }
@@ -50,11 +55,12 @@ fn hash_of(item: &(impl Hash + ?Sized)) -> u32 {
 pub(super) struct Interner<H, T> {
     pub(super) items: Table<H, T>,
     index: HashIndex<H>,
+    by_key: Vec<Option<H>>,
 }
 
 impl<H, T> Default for Interner<H, T> {
     fn default() -> Self {
-        Self { items: Table::default(), index: HashIndex::default() }
+        Self { items: Table::default(), index: HashIndex::default(), by_key: Vec::new() }
     }
 }
 
@@ -74,6 +80,21 @@ impl<H: Handle, T: Hash + Eq> Interner<H, T> {
         match self.index.find(hash, |handle| self.items[handle] == item) {
             Some(handle) => handle,
             None => self.index.insert(hash, self.items.push(item)),
+        }
+    }
+}
+
+impl<H: Handle, T: Eq> Interner<H, T> {
+    /// Interns an item that a small number identifies, with no hashing. Such an item must always come this way.
+    #[inline]
+    pub(super) fn intern_by_key(&mut self, key: usize, item: T) -> H {
+        if key >= self.by_key.len() {
+            self.by_key.resize(2 * key + 1, None);
+        }
+        // An item can be changed after it is added.
+        match self.by_key[key].filter(|&handle| self.items[handle] == item) {
+            Some(handle) => handle,
+            None => *self.by_key[key].insert(self.items.push(item)),
         }
     }
 }

@@ -56,6 +56,9 @@ pub struct Attachment {
     pub node: MdId,
 }
 
+/// The attachments of an instruction or a global. Most have none, and this takes the room of one pointer.
+pub type Attachments = thin_vec::ThinVec<Attachment>;
+
 /// `!name = !{...}`
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedMetadata {
@@ -82,10 +85,13 @@ impl Metadata {
 
 impl Module {
     /// Adds metadata, or finds an equal piece that was added this way. A distinct node is always new.
+    #[inline]
     pub fn intern_metadata(&mut self, metadata: Metadata) -> MdId {
         match &metadata {
+            Metadata::String(text) => self.metadata.intern_by_key(2 * text.index(), metadata),
+            Metadata::Value(constant) => self.metadata.intern_by_key(2 * constant.index() + 1, metadata),
             Metadata::Node(node) if node.distinct => self.add_metadata(metadata),
-            _ => self.metadata.intern(metadata),
+            Metadata::Node(_) => self.metadata.intern(metadata),
         }
     }
 
@@ -158,6 +164,25 @@ impl Module {
     pub fn attached(&self, attachments: &[Attachment], kind: &str) -> Option<MdId> {
         let found = attachments.iter().find(|it| self[it.kind] == *kind.as_bytes());
         found.map(|attachment| attachment.node)
+    }
+
+    /// Visits `root` and, where `enter` says so, the operands of what it visits, in their order.
+    #[inline]
+    pub(crate) fn walk_metadata(&self, root: MdId, mut enter: impl FnMut(MdId) -> bool) {
+        if !enter(root) {
+            return;
+        }
+        let (mut rest, mut outer) = (self[root].operands().iter(), Vec::new());
+        loop {
+            match rest.next() {
+                Some(&Some(id)) if enter(id) && !self[id].operands().is_empty() => {
+                    outer.push(std::mem::replace(&mut rest, self[id].operands().iter()));
+                }
+                Some(_) => {}
+                None if let Some(resumed) = outer.pop() => rest = resumed,
+                None => return,
+            }
+        }
     }
 
     /// The number of pieces of metadata; every [`MdId`] is below it.

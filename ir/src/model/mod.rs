@@ -32,7 +32,7 @@ pub(crate) use instruction::pair;
 pub use instruction::{Access, Atomic, Bundles, BundlesId, Call, Inst, InstId, Op, Operands, PathId, Value};
 pub use intern::Symbol;
 pub use layout::DataLayout;
-pub use metadata::{Attachment, MdId, Metadata, NamedMetadata, Node, NodeKind};
+pub use metadata::{Attachment, Attachments, MdId, Metadata, NamedMetadata, Node, NodeKind};
 pub use module::{Dialect, Module};
 pub use opcode::{AtomicOp, BinaryOp, CastOp, Flags, Ordering, Predicate, TailCall};
 pub use types::{FunctionType, StructName, StructType, TargetType, Type, TypeId};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::intern::{Interner, Strings};
 use super::types::common_types;
@@ -13,6 +13,9 @@ use super::{
     FunctionType, Global, GlobalId, GlobalKind, MdId, Metadata, NamedMetadata, PathId, Symbol, Table, Type,
     TypeId,
 };
+
+/// Nearly every `extractvalue` has one index, below this.
+const COMMON_MEMBERS: u32 = 16;
 
 /// Which LLVM a module is written for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,7 +109,10 @@ impl Module {
 
     /// Interns the indices of an `extractvalue` or `insertvalue`.
     pub fn intern_path(&mut self, indices: &[u32]) -> PathId {
-        self.paths.intern(SmallVec::from_slice(indices))
+        match *indices {
+            [index @ ..COMMON_MEMBERS] => self.paths.intern_by_key(index as usize, smallvec![index]),
+            _ => self.paths.intern(SmallVec::from_slice(indices)),
+        }
     }
 
     /// Interns the tags of a call's bundles, each with its number of operands.

@@ -201,3 +201,25 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn text_that_starts_like_an_earlier_type_or_constant_is_read_anew() {
+    let text = "\
+%\"a b\" = type { i8 }
+%\"a c\" = type { i16 }
+%a = type { i32 }
+%a.b = type { i64 }
+
+@0 = external global %\"a b\"
+@1 = external global %\"a c\"
+@2 = external global %a
+@3 = external global %a.b
+@4 = external global [2 x [3 x i8]]
+@5 = external global [2 x [3 x i8]*]
+@6 = global i64 add (i64 ptrtoint (%a* @2 to i64), i64 1)
+@7 = global i64 add (i64 ptrtoint (%a* @2 to i64), i64 2)
+@8 = global float 1.000000e+00
+@9 = global double 1.000000e+00
+";
+    assert_eq!(reprint(text, Dialect::Dxil), text);
+}

@@ -312,21 +312,17 @@ impl Verifier<'_> {
     }
 
     fn metadata(&mut self, root: MdId) -> Check {
-        let mut stack = smallvec::SmallVec::<[MdId; 16]>::from_slice(&[root]);
-        while let Some(id) = stack.pop() {
-            if std::mem::replace(&mut self.seen_metadata[id], true) {
-                continue;
+        let (module, mut checked) = (self.module, Ok(()));
+        module.walk_metadata(root, |id| {
+            let is_new = checked.is_ok() && !std::mem::replace(&mut self.seen_metadata[id], true);
+            match &module[id] {
+                Metadata::Value(constant) if is_new => checked = self.constant(*constant),
+                Metadata::Node(node) if is_new => checked = self.node_shape(node),
+                _ => {}
             }
-            match &self.module[id] {
-                Metadata::String(_) => {}
-                Metadata::Value(constant) => self.constant(*constant)?,
-                Metadata::Node(node) => {
-                    self.node_shape(node)?;
-                    stack.extend(node.operands.iter().flatten().copied());
-                }
-            }
-        }
-        Ok(())
+            is_new
+        });
+        checked
     }
 
     fn node_shape(&self, node: &Node) -> Check {

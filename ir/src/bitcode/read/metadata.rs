@@ -8,7 +8,9 @@ use super::{Decoder, Step, UNKNOWN_RECORD};
 use crate::bitcode::codes::{FIXED_KINDS, metadata};
 use crate::bitcode::scalars::unrotate_sign;
 use crate::debug_info::{DebugKind, Form};
-use crate::{Attachment, Body, GlobalId, InstId, MdId, Metadata, NamedMetadata, Node, NodeKind, Symbol};
+use crate::{
+    Attachment, Attachments, Body, GlobalId, InstId, MdId, Metadata, NamedMetadata, Node, NodeKind, Symbol,
+};
 
 /// What is known while a block is read.
 #[derive(Default)]
@@ -165,7 +167,7 @@ impl Decoder<'_> {
         })
     }
 
-    fn attachment_pairs(&self, fields: &mut Fields) -> Step<Vec<Attachment>> {
+    fn attachment_pairs(&self, fields: &mut Fields) -> Step<Attachments> {
         let mut ranked: SmallVec<[_; 4]> = fields.list(|fields| {
             let &(rank, kind) = self.kinds.get(&fields.take()?).ok_or("a metadata kind is not defined")?;
             Ok((rank, Attachment { kind, node: self.node_by_id(fields.take()?)? }))

@@ -210,7 +210,7 @@ impl<'m> Plan<'m> {
 
     #[inline(never)]
     fn visit_new_type(&mut self, root: TypeId) {
-        let mut stack = vec![(root, false)];
+        let mut stack: SmallVec<[_; 32]> = SmallVec::from_slice(&[(root, false)]);
         while let Some((ty, is_complete)) = stack.pop() {
             match (self.type_visits[ty], is_complete) {
                 (Visit::Done, _) | (Visit::Open, false) => {}

@@ -11,11 +11,28 @@ impl Parser<'_> {
         self.constant(ty)
     }
 
+    #[inline(always)]
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<ConstId> {
+        if ty == TypeId::I32
+            && let Some(value) = self.scanner.few_digits()
+        {
+            return Ok(self.module.const_i32(value));
+        }
+        self.other_constant(ty)
+    }
+
+    fn other_constant(&mut self, ty: TypeId) -> Result<ConstId> {
         let start = self.scanner.at;
         let kind = match (self.scanner.peek(), &self.module[ty]) {
             (b'0'..=b'9' | b'-', &Type::Int(bits)) => ConstantKind::Int(self.integer(bits)?),
-            (b'0'..=b'9' | b'-' | b'+', Type::Float(_)) => return self.float(ty),
+            (b'0'..=b'9' | b'-' | b'+', Type::Float(_)) => {
+                let word = Some(self.scanner.float_word());
+                return self.remembering(
+                    |parser| &mut parser.known_constants,
+                    (ty, word),
+                    |parser| parser.float(ty),
+                );
+            }
             (b'@', Type::Pointer { .. }) => ConstantKind::Global(self.global_reference()?),
             (b'[', Type::Array(..)) | (b'<', Type::Vector(..)) | (b'{' | b'<', Type::Struct(_)) => {
                 return self.nested(|parser| parser.aggregate(ty));
@@ -29,7 +46,14 @@ impl Parser<'_> {
             }
             (_, shape) => match self.scanner.keyword(|word| simple_constant(word, shape)) {
                 Some(kind) => kind,
-                None => return self.nested(|parser| parser.computed_constant(ty)),
+                None => {
+                    let parse = |parser: &mut Self| parser.nested(|parser| parser.computed_constant(ty));
+                    return self.remembering(
+                        |parser| &mut parser.known_constants,
+                        (ty, self.scanner.text_through(b')')),
+                        parse,
+                    );
+                }
             },
         };
         Ok(self.module.constant(ty, kind))
@@ -52,10 +76,7 @@ impl Parser<'_> {
     /// A decimal is rounded to its type; bits must be exact.
     fn float(&mut self, ty: TypeId) -> Result<ConstId> {
         let word = self.scanner.float_word();
-        if let Some(&known) = self.floats.get(&(ty, word)) {
-            self.scanner.advance(word.len());
-            return Ok(known);
-        }
+
         let hex = |digits| u64::from_str_radix(digits, 16).ok();
         let bits = match (word.strip_prefix("0x"), ty) {
             (Some(digits), TypeId::HALF) => match digits.strip_prefix('H') {
@@ -80,9 +101,7 @@ impl Parser<'_> {
             return Err(self.scanner.expected(&wanted));
         };
         self.scanner.advance(word.len());
-        let constant = self.module.constant(ty, ConstantKind::Float(bits));
-        self.floats.insert((ty, word), constant);
-        Ok(constant)
+        Ok(self.module.constant(ty, ConstantKind::Float(bits)))
     }
 
     fn aggregate(&mut self, ty: TypeId) -> Result<ConstId> {

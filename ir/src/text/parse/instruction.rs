@@ -10,29 +10,28 @@ use crate::{
 };
 
 impl Parser<'_> {
-    /// An instruction after its name, with its metadata.
-    pub(super) fn instruction(&mut self) -> Result<Inst> {
+    /// Fills `inst` from an instruction after its name, with its metadata.
+    #[inline(always)]
+    pub(super) fn instruction(&mut self, inst: &mut Inst) -> Result<()> {
         let start = self.scanner.at;
-        let mut inst = Inst::new(Op::Unreachable, TypeId::VOID, []);
         match self.operator()? {
             Some((op, flags)) => {
                 (inst.op, inst.flags) = (op, flags);
-                self.computation(start, &mut inst)?;
+                self.computation(start, inst)?;
             }
-            None => self.other_instruction(&mut inst)?,
+            None => self.other_instruction(inst)?,
         }
         while self.scanner.eat(b',') {
             if self.scanner.peek() != b'!' {
                 return Err(self.scanner.expected("metadata such as `!dbg !1`"));
             }
-            match self.attachment()? {
-                Some(attachment) if self.module[attachment.kind] == *b"dbg" => {
-                    inst.location = Some(attachment.node)
-                }
-                attachment => inst.attachments.extend(attachment),
+            if self.scanner.eat_word("!dbg") {
+                inst.location = Some(self.node_reference()?).filter(|_| !self.is_modern());
+            } else {
+                inst.attachments.extend(self.attachment()?);
             }
         }
-        Ok(inst)
+        Ok(())
     }
 
     /// The words that start an operation which a constant can be too. A `getelementptr` is left

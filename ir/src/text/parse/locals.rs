@@ -208,8 +208,9 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        let mut inst = self.instruction()?;
-        (inst.name, inst.line) = (name.and_then(Name::symbol), line);
+        let mut inst =
+            Inst { name: name.and_then(Name::symbol), line, ..Inst::new(Op::Unreachable, TypeId::VOID, []) };
+        self.instruction(&mut inst)?;
         if inst.ty == TypeId::VOID || inst.ty == TypeId::LABEL {
             if name.is_some() {
                 return Err(self.scanner.error_at(start, "this instruction has no result to name"));

@@ -54,7 +54,7 @@ impl Parser<'_> {
     }
 
     /// `!0`, or a node written in place.
-    fn node_reference(&mut self) -> Result<MdId> {
+    pub(super) fn node_reference(&mut self) -> Result<MdId> {
         let start = self.scanner.at;
         if self.scanner.peek() == b'!' && self.scanner.byte(1).is_ascii_digit() {
             self.scanner.skip_sigil();
@@ -105,10 +105,13 @@ impl Parser<'_> {
 
     fn debug_node(&mut self, kind: DebugKind) -> Result<Node> {
         let (start, mut node, mut given) = (self.scanner.at, Node::debug(kind), 0u32);
+        let mut rest = kind.fields().iter();
         self.scanner.expect(b'(')?;
         self.list(b')', |parser| {
             let name_at = parser.scanner.at;
-            let Some(field) = parser.scanner.keyword(|word| kind.fields().iter().find(|it| it.name == word))
+            // Printed text has the fields in their order.
+            let mut likeliest_first = rest.by_ref().chain(kind.fields());
+            let Some(field) = parser.scanner.keyword(|word| likeliest_first.find(|it| it.name == word))
             else {
                 let names: Vec<_> = kind.fields().iter().map(|field| field.name).collect();
                 return Err(parser.scanner.expected(&format!(

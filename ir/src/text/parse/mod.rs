@@ -118,8 +118,9 @@ struct Parser<'a> {
     groups: FxHashMap<Symbol, Vec<Attribute>>,
     comdats: FxHashMap<Symbol, ComdatKind>,
     locals: Locals,
-    /// The floats read so far. A shader repeats a few of them many times.
-    floats: FxHashMap<(TypeId, &'a str), ConstId>,
+    /// What is costly to read and comes many times, by its text.
+    known_constants: FxHashMap<(TypeId, &'a str), ConstId>,
+    known_types: FxHashMap<(TypeId, &'a str), TypeId>,
     reads_label_comments: bool,
     label_comments_differ: bool,
 }
@@ -140,7 +141,8 @@ impl<'a> Parser<'a> {
             groups: FxHashMap::default(),
             comdats: FxHashMap::default(),
             locals: Locals::default(),
-            floats: FxHashMap::default(),
+            known_constants: FxHashMap::default(),
+            known_types: FxHashMap::default(),
             reads_label_comments,
             label_comments_differ: false,
         }
@@ -244,6 +246,27 @@ impl<'a> Parser<'a> {
         let result = parse(self);
         self.depth -= 1;
         result
+    }
+
+    /// Runs `parse`, unless it has read the same `text` before, which comes next.
+    #[inline(always)]
+    fn remembering<T: Copy>(
+        &mut self,
+        known: fn(&mut Self) -> &mut FxHashMap<(TypeId, &'a str), T>,
+        (ty, text): (TypeId, Option<&'a str>),
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Some(text) = text else { return parse(self) };
+        if let Some(&item) = known(self).get(&(ty, text)) {
+            self.scanner.advance(text.len());
+            return Ok(item);
+        }
+        let end = self.scanner.at + text.len();
+        let item = parse(self)?;
+        if self.scanner.previous_end() == end {
+            known(self).insert((ty, text), item);
+        }
+        Ok(item)
     }
 
     /// Items with commas between, and then `close`.

@@ -17,6 +17,8 @@ const IN_WORD: [bool; 256] = {
 /// How much of an unexpected token a message quotes, in characters.
 const QUOTED_CHARACTERS: usize = 40;
 
+/// How far [`Scanner::text_through`] looks.
+const LONGEST_REMEMBERED: usize = 512;
 const SHORTEST_STATEMENT: &str = "ret void";
 
 pub(super) struct Scanner<'a> {
@@ -76,7 +78,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_spaces(&mut self) {
-        if let [b'\n', b' ', b' ', b'%', ..] = self.rest() {
+        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
             (self.at, self.line) = (self.at + 3, self.line + 1);
             return;
         }
@@ -127,6 +129,13 @@ impl<'a> Scanner<'a> {
         self.text.get(self.at..self.at + len).unwrap_or_default()
     }
 
+    /// The next byte and the word after it, without passing them.
+    #[inline(always)]
+    pub(super) fn sigil_word(&self) -> &'a str {
+        let len = self.rest().iter().skip(1).take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+        self.text.get(self.at..=self.at + len).unwrap_or_default()
+    }
+
     /// Passes the next word if `read` knows it.
     #[inline(always)]
     pub(super) fn keyword<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
@@ -160,8 +169,14 @@ impl<'a> Scanner<'a> {
         found
     }
 
+    #[inline(always)]
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_word(word)) }
+    }
+
+    #[cold]
+    fn expected_word(&self, word: &str) -> Error {
+        self.expected(&format!("`{word}`"))
     }
 
     /// Passes a comma if `is_wanted` accepts the first byte after it.
@@ -177,7 +192,7 @@ impl<'a> Scanner<'a> {
 
     /// Passes a word of up to 7 digits, if that comes next, reading them all at once.
     #[inline(always)]
-    fn few_digits(&mut self) -> Option<u32> {
+    pub(super) fn few_digits(&mut self) -> Option<u32> {
         const EACH: u64 = u64::from_le_bytes([1; 8]);
         let bytes = self.text.as_bytes().get(self.at..)?.first_chunk()?;
         let values = u64::from_le_bytes(*bytes) ^ (u64::from(b'0') * EACH);
@@ -219,6 +234,19 @@ impl<'a> Scanner<'a> {
         self.text.get(self.at..self.at + len).unwrap_or_default()
     }
 
+    /// The text up to and with the next `close`, if that is near and on this line.
+    #[inline]
+    pub(super) fn text_through(&self, close: u8) -> Option<&'a str> {
+        let near = &self.rest()[..self.rest().len().min(LONGEST_REMEMBERED)];
+        let end = memchr::memchr2(close, b'\n', near).filter(|&end| near[end] == close)?;
+        self.text.get(self.at..=self.at + end)
+    }
+
+    /// Where the last token ends.
+    pub(super) fn previous_end(&self) -> usize {
+        self.previous_end
+    }
+
     /// About how many lines come before the `}` that ends a function. No text is counted twice.
     pub(super) fn lines_in_body(&mut self) -> usize {
         if self.at < self.counted_to {
@@ -239,6 +267,11 @@ impl<'a> Scanner<'a> {
         let Some(rest) = self.rest().strip_prefix(b"\"") else {
             return Err(self.expected("a string in double quotes"));
         };
+        let plain = memchr::memchr3(b'"', b'\n', b'\\', rest).filter(|&len| rest[len] == b'"');
+        if let Some(len) = plain {
+            self.advance(len + 2);
+            return Ok(Cow::Borrowed(&rest[..len]));
+        }
         let len = memchr::memchr(b'"', rest).ok_or_else(|| self.error("this string has no closing quote"))?;
         self.line += memchr::memchr_iter(b'\n', &rest[..len]).count() as u32;
         self.advance(len + 2);

@@ -4,6 +4,9 @@ use super::{Name, Parser};
 use crate::limits::{MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_VECTOR_LANES};
 use crate::{FunctionType, Result, StructName, StructType, TargetType, Type, TypeId};
 
+/// Room for the parameters of nearly every DXIL operation.
+const USUAL_PARAMETERS: usize = 12;
+
 fn struct_name(name: Name) -> StructName {
     name.symbol().map_or(StructName::Numbered, StructName::Named)
 }
@@ -49,7 +52,17 @@ impl Parser<'_> {
     }
 
     fn other_type(&mut self) -> Result<TypeId> {
-        self.nested(Self::plain_type)
+        let text = match self.scanner.peek() {
+            b'[' => self.scanner.text_through(b']'),
+            b'<' => self.scanner.text_through(b'>'),
+            b'%' => Some(self.scanner.sigil_word()),
+            _ => None,
+        };
+        self.remembering(
+            |parser| &mut parser.known_types,
+            (TypeId::VOID, text),
+            |parser| parser.nested(Self::plain_type),
+        )
     }
 
     fn plain_type(&mut self) -> Result<TypeId> {
@@ -155,7 +168,8 @@ impl Parser<'_> {
         result: TypeId,
         mut param: impl FnMut(&mut Self) -> Result<TypeId>,
     ) -> Result<TypeId> {
-        let mut signature = FunctionType { result, params: Vec::new(), variadic: false };
+        let mut signature =
+            FunctionType { result, params: Vec::with_capacity(USUAL_PARAMETERS), variadic: false };
         self.scanner.expect(b'(')?;
         self.list(b')', |parser| {
             signature.variadic = parser.scanner.eat_word("...");

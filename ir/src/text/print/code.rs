@@ -8,16 +8,6 @@ use crate::{
 /// Where the comment on a block's predecessors starts.
 const PREDECESSORS_COLUMN: usize = 50;
 
-/// The values of the two digits of each number below 100, the tens in the low byte.
-const DIGIT_PAIRS: [u16; 100] = {
-    let (mut pairs, mut number) = ([0; 100], 0);
-    while number < 100 {
-        pairs[number as usize] = (number / 10) | (number % 10) << 8;
-        number += 1;
-    }
-    pairs
-};
-
 impl Printer<'_> {
     /// Numbers the parameters, blocks and results that have no name.
     pub(super) fn number_locals(&mut self, body: &Body) {
@@ -88,24 +78,11 @@ impl Printer<'_> {
     fn local(&mut self, name: Option<Symbol>, number: u32) {
         match name {
             Some(name) => self.name("%", name),
-            None => self.numbered(number),
+            None => {
+                self.put("%");
+                self.number(number);
+            }
         }
-    }
-
-    /// `%N`. Copying eight bytes and dropping the spare ones is quicker than copying just enough.
-    #[inline(always)]
-    fn numbered(&mut self, number: u32) {
-        if number >= 1_000_000 {
-            self.put("%");
-            return self.number(number);
-        }
-        let pair = |value: u32| u64::from(DIGIT_PAIRS[value as usize % 100]);
-        let digits = pair(number / 10_000) | pair(number / 100) << 16 | pair(number) << 32;
-        let zeros = ((digits | 1 << 40).trailing_zeros() / 8) as usize;
-        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros) << 8 | u64::from(b'%');
-        let end = self.out.len() + 7 - zeros;
-        self.out.extend_from_slice(&text.to_le_bytes());
-        self.out.truncate(end);
     }
 
     pub(super) fn value(&mut self, body: &Body, value: Value) {

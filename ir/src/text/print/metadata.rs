@@ -9,12 +9,8 @@ use crate::{Attachment, Inst, MdId, Metadata, NamedMetadata, Node, NodeKind, Sym
 impl Printer<'_> {
     /// Numbers the nodes that `root` reaches, each before its operands.
     pub(super) fn number_nodes(&mut self, root: MdId) {
-        let mut stack = smallvec::SmallVec::<[MdId; 16]>::from_slice(&[root]);
-        while let Some(id) = stack.pop() {
-            if let Some(node) = self.module[id].as_node().filter(|_| self.node_slots.add(id)) {
-                stack.extend(node.operands.iter().rev().flatten().copied());
-            }
-        }
+        let module = self.module;
+        module.walk_metadata(root, |id| module[id].as_node().is_some() && self.node_slots.add(id));
     }
 
     /// Metadata as an operand.
@@ -29,8 +25,10 @@ impl Printer<'_> {
                 self.quoted(&self.module[text]);
             }
             Metadata::Node(_) => {
-                self.number_nodes(id);
-                let number = self.node_slots.number(id);
+                let number = self.node_slots.get(id).unwrap_or_else(|| {
+                    self.number_nodes(id);
+                    self.node_slots.number(id)
+                });
                 self.put("!");
                 self.number(number);
             }

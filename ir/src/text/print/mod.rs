@@ -50,6 +50,16 @@ impl Module {
     }
 }
 
+/// The values of the two digits of each number below 100, the tens in the low byte.
+const DIGIT_PAIRS: [u16; 100] = {
+    let (mut pairs, mut number) = ([0; 100], 0);
+    while number < 100 {
+        pairs[number as usize] = (number / 10) | (number % 10) << 8;
+        number += 1;
+    }
+    pairs
+};
+
 /// Where some text already stands in the output; empty until it does.
 type Span = (u32, u32);
 
@@ -75,9 +85,14 @@ impl<H: crate::Handle> Slots<H> {
         is_new
     }
 
+    #[inline]
+    fn get(&self, handle: H) -> Option<u32> {
+        *self.numbers.get(handle)?
+    }
+
     fn number(&mut self, handle: H) -> u32 {
         self.add(handle);
-        self.numbers[handle].unwrap_or_default()
+        self.get(handle).unwrap_or_default()
     }
 }
 
@@ -87,6 +102,7 @@ struct Printer<'a> {
     /// Shared types and constants can make text exponentially longer than the module.
     limit: usize,
     type_spans: Table<TypeId, Span>,
+    symbol_spans: Table<Symbol, Span>,
     constant_spans: Table<ConstId, Span>,
     global_spans: Table<GlobalId, Span>,
     struct_slots: Slots<TypeId>,
@@ -105,6 +121,7 @@ impl<'a> Printer<'a> {
             out: Vec::new(),
             limit,
             type_spans: Table::default(),
+            symbol_spans: Table::default(),
             constant_spans: Table::default(),
             global_spans: Table::default(),
             struct_slots: Slots::new(),
@@ -142,8 +159,22 @@ impl<'a> Printer<'a> {
         }
     }
 
-    #[inline]
-    fn number(&mut self, number: impl itoa::Integer) {
+    #[inline(always)]
+    fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
+        match number.try_into() {
+            Ok(small @ ..1_000_000) => {
+                let pair = |value: u32| u64::from(DIGIT_PAIRS[value as usize % 100]);
+                let digits = pair(small / 10_000) | pair(small / 100) << 16 | pair(small) << 32;
+                let zeros = ((digits | 1 << 40).trailing_zeros() / 8) as usize;
+                let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+                self.put_first(text.to_le_bytes(), 6 - zeros);
+            }
+            _ => self.long_number(number),
+        }
+    }
+
+    #[inline(never)]
+    fn long_number(&mut self, number: impl itoa::Integer) {
         self.put(itoa::Buffer::new().format(number));
     }
 
@@ -178,8 +209,24 @@ impl<'a> Printer<'a> {
                 print(self);
                 *span(self) = (start, self.out.len() as u32);
             }
-            (start, end) => self.out.extend_from_within(start as usize..end as usize),
+            (start, end) => self.repeat(start as usize, (end - start) as usize),
         }
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, start: usize, length: usize) {
+        match self.out[start..].first_chunk::<32>() {
+            Some(&chunk) if length <= chunk.len() => self.put_first(chunk, length),
+            _ => self.out.extend_from_within(start..start + length),
+        }
+    }
+
+    /// Copying a fixed size and dropping the spare bytes is quicker than copying just enough.
+    #[inline(always)]
+    fn put_first<const N: usize>(&mut self, bytes: [u8; N], length: usize) {
+        let end = self.out.len() + length;
+        self.out.extend_from_slice(&bytes);
+        self.out.truncate(end);
     }
 
     /// Bytes, as `\XX` where `is_plain` refuses them.
@@ -189,7 +236,7 @@ impl<'a> Printer<'a> {
         if self.is_full() {
             return;
         }
-        while let Some(at) = bytes.iter().position(|&byte| !is_plain(byte)) {
+        while let Some(at) = first_refused(bytes, &is_plain) {
             let byte = usize::from(bytes[at]);
             self.out.extend_from_slice(&bytes[..at]);
             self.out.extend_from_slice(&[b'\\', HEX[byte >> 4], HEX[byte & 15]]);
@@ -200,17 +247,18 @@ impl<'a> Printer<'a> {
 
     fn quoted(&mut self, bytes: &[u8]) {
         self.put("\"");
-        self.escaped(bytes, |byte| is_printable(byte) && byte != b'"' && byte != b'\\');
+        self.escaped(bytes, |byte| is_printable(byte) & (byte != b'"') & (byte != b'\\'));
         self.put("\"");
     }
 
     /// A name after its sigil, in quotes if it needs them.
     fn name(&mut self, sigil: &str, name: Symbol) {
-        if self.is_full() {
-            return;
-        }
-        let name = &self.module[name];
         self.put(sigil);
+        self.once(|printer| printer.symbol_spans.entry(name), |printer| printer.spell_name(name));
+    }
+
+    fn spell_name(&mut self, name: Symbol) {
+        let name = &self.module[name];
         let starts_plain = name.first().is_some_and(|first| !first.is_ascii_digit());
         if starts_plain && name.iter().all(|&byte| is_plain_in_name(byte)) {
             self.out.extend_from_slice(name);
@@ -218,6 +266,14 @@ impl<'a> Printer<'a> {
             self.quoted(name);
         }
     }
+}
+
+/// The place of the first byte that `is_plain` refuses. Asking about many at once is quicker.
+#[inline(always)]
+fn first_refused(bytes: &[u8], is_plain: impl Fn(u8) -> bool) -> Option<usize> {
+    let is_all_plain = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, &byte| all & is_plain(byte));
+    let skipped = 16 * bytes.as_chunks().0.iter().take_while(is_all_plain).count();
+    Some(skipped + bytes[skipped..].iter().position(|&byte| !is_plain(byte))?)
 }
 
 fn is_printable(byte: u8) -> bool {

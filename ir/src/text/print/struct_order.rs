@@ -85,7 +85,7 @@ impl Search<'_> {
     }
 
     fn new_type(&mut self, root: TypeId) {
-        let mut stack = vec![root];
+        let mut stack = smallvec::SmallVec::<[TypeId; 16]>::from_slice(&[root]);
         while let Some(id) = stack.pop() {
             let ty = &self.module[id];
             if matches!(ty, Type::Struct(body) if body.name != StructName::Literal) {
@@ -108,16 +108,13 @@ impl Search<'_> {
     }
 
     fn metadata(&mut self, root: MdId) {
-        if self.seen_metadata[root] {
-            return;
-        }
-        let mut stack = vec![root];
-        while let Some(id) = stack.pop() {
-            match &self.module[id] {
-                _ if !first_visit(&mut self.seen_metadata[id]) => {}
-                Metadata::Value(constant) => self.constant(*constant),
-                metadata => stack.extend(metadata.operands().iter().rev().flatten()),
+        let module = self.module;
+        module.walk_metadata(root, |id| {
+            let is_new = first_visit(&mut self.seen_metadata[id]);
+            if let (true, &Metadata::Value(constant)) = (is_new, &module[id]) {
+                self.constant(constant);
             }
-        }
+            is_new
+        });
     }
 }
