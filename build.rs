@@ -1,23 +1,45 @@
-//! Shortens the commands' start on Linux, where loading is most of the run for a small shader.
+//! Links the commands statically on Linux, where loading is most of the run for a small shader.
+//!
+//! `-C target-feature=+crt-static` would do that, but a package cannot set it for itself. Giving
+//! that flag, with `+` or `-`, turns this script off.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
-fn main() {
+/// The libraries that rustc always asks for as shared ones.
+const SHARED: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
+/// The linker script that stands in for each of them.
+const ARCHIVES: &str = "GROUP(libc.a libdl.a libm.a libpthread.a librt.a libutil.a libgcc.a libgcc_eh.a)";
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    let variable = |name: &str| env::var(name).unwrap_or_default();
     let is_native = variable("TARGET").ends_with("linux-gnu") && variable("TARGET") == variable("HOST");
-    if !is_native || variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
-        return;
+    if !is_native || variable("CARGO_ENCODED_RUSTFLAGS").contains("crt-static") {
+        return Ok(());
     }
-    // At a fixed address there are no pointers to relocate. Heap, stack and libraries still move.
-    println!("cargo::rustc-link-arg-bins=-no-pie");
+    let folder = variable("OUT_DIR");
+    SHARED.iter().try_for_each(|name| fs::write(format!("{folder}/lib{name}.so"), ARCHIVES))?;
+    let arguments = ["-static", "-no-pie", &format!("-L{folder}")];
+    // Some systems have no static C library.
+    if works(&arguments, Path::new(&folder))? {
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    }
+    Ok(())
+}
 
-    // With GCC's unwinder linked in, there is one shared library less to load.
-    let linker = env::var("RUSTC_LINKER").unwrap_or_else(|_| "cc".into());
-    let found = Command::new(linker).arg("-print-file-name=libgcc_eh.a").output();
-    if found.is_ok_and(|output| Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_file()) {
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
-    }
+/// Whether a program that is linked with `arguments` runs.
+fn works(arguments: &[&str], folder: &Path) -> std::io::Result<bool> {
+    fs::write(folder.join("probe.rs"), "fn main() { std::thread::spawn(|| ()).join().unwrap() }")?;
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.arg(folder.join("probe.rs")).arg("--out-dir").arg(folder);
+    rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1F'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    let succeeds = |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
+    Ok(succeeds(&mut rustc) && succeeds(&mut Command::new(folder.join("probe"))))
 }
