@@ -22,7 +22,10 @@ pub fn convert<T: Deref<Target: Product>>(
     // The null device also stands for a folder, to learn whether every input converts.
     let folder = if output.is_some_and(is_null_device) { None } else { output_folder(&inputs, output)? };
     let refused = match (folder, inputs.is_batch) {
-        (Some(folder), true) => clashes(&inputs.files, wanted, naming, folder),
+        (Some(folder), true) => {
+            let extension = |bytes: &[u8]| Some(work(bytes, &mut Log::default()).ok()?.extension());
+            clashes(&inputs.files, wanted, naming, folder, &extension)
+        }
         _ => Default::default(),
     };
     let is_batch = inputs.is_batch;

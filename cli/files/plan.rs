@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use shaderbox_yaml::{has_yaml_extension, load, usual_extension};
+use shaderbox_yaml::has_yaml_extension;
 
 use super::input::{Input, Wanted, has_extension, real_path};
 use super::parallel::THREADS;
@@ -56,6 +56,8 @@ enum Use {
     Writes,
 }
 
+type Extension<'a> = dyn Fn(&[u8]) -> Option<&'static str> + Sync + 'a;
+
 /// A place that an input reads or writes.
 struct Claim<'a> {
     /// The place, letter case aside.
@@ -65,7 +67,14 @@ struct Claim<'a> {
 }
 
 /// The inputs whose output would be another's too, or would be an input, each with its error.
-pub fn clashes(inputs: &[Input], wanted: Wanted, naming: Naming, folder: &Path) -> HashMap<PathBuf, Problem> {
+/// `extension` gives that of the output which an input's bytes make.
+pub fn clashes(
+    inputs: &[Input],
+    wanted: Wanted,
+    naming: Naming,
+    folder: &Path,
+    extension: &Extension<'_>,
+) -> HashMap<PathBuf, Problem> {
     // Links can only be in a folder that exists, and so can inputs.
     let exists = folder.exists();
     let place = |input: &Input, using: Use, extension: &'static str| match using {
@@ -78,7 +87,11 @@ pub fn clashes(inputs: &[Input], wanted: Wanted, naming: Naming, folder: &Path) 
         |input, using| Claim { key: rough_key(&place(input, using, SHADER_EXTENSIONS[0])), input, using };
     // Only where names meet is it worth reading the files, to see if they take part at all.
     let exact = |input, using| {
-        Some(Claim { key: folded(&place(input, using, extension_of(input, wanted, naming)?)), input, using })
+        Some(Claim {
+            key: folded(&place(input, using, extension_of(input, wanted, naming, extension)?)),
+            input,
+            using,
+        })
     };
     THREADS.install(|| {
         let claims =
@@ -95,14 +108,19 @@ pub fn clashes(inputs: &[Input], wanted: Wanted, naming: Naming, folder: &Path) 
 }
 
 /// The extension that the input's output gets if it needs one; none if the input is passed over.
-fn extension_of(input: &Input, wanted: Wanted, naming: Naming) -> Option<&'static str> {
+fn extension_of(
+    input: &Input,
+    wanted: Wanted,
+    naming: Naming,
+    of_bytes: &Extension<'_>,
+) -> Option<&'static str> {
     if !input.path.is_file() {
         return None;
     }
     let bytes = input.read(wanted).ok().filter(|bytes| input.is(wanted, bytes))?;
     let mut extension = "";
     naming.name(input, || {
-        extension = load(&bytes).map_or(SHADER_EXTENSIONS[0], |shader| usual_extension(&shader));
+        extension = of_bytes(&bytes).unwrap_or(SHADER_EXTENSIONS[0]);
         extension
     });
     Some(extension)
