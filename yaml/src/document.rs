@@ -2,7 +2,7 @@
 
 use shaderbox_container::dx::{self, Container};
 use shaderbox_container::limits::DEFAULT_OUTPUT_SIZE;
-use shaderbox_container::value::{Mark, unknown_name};
+use shaderbox_container::value::unknown_name;
 use shaderbox_container::{self as container, inspect, spirv};
 
 use crate::emit::{Dialect, Dump};
@@ -10,7 +10,8 @@ use crate::kind::{InputKind, not_a_shader, wrong_input};
 use crate::limits::LOCATED_WARNINGS;
 use crate::read::macros::{self, NoneValues};
 use crate::read::{Source, decode_text};
-use crate::{Error, ErrorKind, Location, Node, Outcome, Result, Value};
+use crate::tree::{of_container, of_module};
+use crate::{Error, ErrorKind, Location, Outcome, Result};
 
 const CONTAINER_TAG: &str = "!dxcontainer";
 const SPIRV_TAG: &str = "!spirv";
@@ -87,11 +88,11 @@ impl Document {
     /// Makes the document ready to print. It takes the document, so that a large one is not held twice.
     pub fn into_dump(self, dialect: Dialect) -> Result<Dump> {
         Ok(match self {
-            Self::Container(container) => Dump { tag: CONTAINER_TAG, root: Node::of(&container)?, dialect },
-            Self::Spirv(mut module) => {
-                let text = std::mem::take(&mut module.instructions);
-                let root = Node::of(&module)?.with_marked(Mark::Assembly, Value::Text(text));
-                Dump { tag: SPIRV_TAG, root, dialect: Dialect::Shaderbox }
+            Self::Container(container) => {
+                Dump { tag: CONTAINER_TAG, root: of_container(container)?, dialect }
+            }
+            Self::Spirv(module) => {
+                Dump { tag: SPIRV_TAG, root: of_module(module)?, dialect: Dialect::Shaderbox }
             }
         })
     }

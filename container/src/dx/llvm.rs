@@ -2,11 +2,11 @@
 
 use zerocopy::IntoBytes;
 
-use super::content::Reading;
+use super::content::{Reading, Writing};
 use super::frame::{PartHeader, table_end};
 use super::read::locate;
 use super::write::no_room;
-use super::{Container, Digest, FeatureFlags, FourCc, Frame, Part, ReadOptions, WriteOptions};
+use super::{Container, Digest, FeatureFlags, FourCc, Frame, Part, ProgramView, ReadOptions, WriteOptions};
 use crate::value::Computed;
 use crate::{Error, Outcome, Result};
 
@@ -56,13 +56,9 @@ pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Contain
         part.size = Computed::Fixed(raw.size);
     }
 
-    let options = WriteOptions { llvm: true, ..WriteOptions::default() };
-    // yaml2obj refuses some of what obj2yaml prints, such as a root signature's unusual offsets.
-    let rebuilt = container
-        .write_parts(options, &mut Vec::new(), |part, writing| Ok(part.write_unpadded(writing).is_ok()))?;
-    for (raw, (rebuilt, is_written)) in frame.parts().iter().zip(rebuilt) {
-        let padding = raw.data.strip_prefix(rebuilt.as_slice()).filter(|_| is_written);
-        if padding.is_none_or(|padding| padding.iter().any(|&byte| byte != 0)) {
+    let program = frame.part(FourCc::DXIL).and_then(|raw| ProgramView::parse_with_any_magic(raw.data).ok());
+    for (part, raw) in container.parts.iter_mut().zip(frame.parts()) {
+        if !comes_back(part, raw.data, program.as_ref()) {
             lost.push(raw.name.to_string());
         }
     }
@@ -71,6 +67,22 @@ pub(super) fn read(bytes: &[u8], options: ReadOptions) -> Result<Outcome<Contain
         format!("LLVM's dialect drops or changes {}; without --llvm every byte is kept", lost.join(", "));
     let warnings = Vec::from_iter((!lost.is_empty()).then(|| Error::invalid(warning)));
     Ok(Outcome { value: container, warnings })
+}
+
+/// Whether yaml2obj would make `bytes` of `part`. It refuses some of what obj2yaml prints, such as a
+/// root signature's unusual offsets.
+fn comes_back(part: &mut Part, bytes: &[u8], program: Option<&ProgramView<'_>>) -> bool {
+    // Bitcode goes last and as it is, so it need not be copied to be compared.
+    let bitcode = part.program.as_mut().and_then(|program| program.dxil.take());
+    let mut writing =
+        Writing::new(part.name, WriteOptions { llvm: true, ..WriteOptions::default() }, program);
+    let rest =
+        part.write_unpadded(&mut writing).ok().and_then(|_| bytes.strip_prefix(writing.out.as_slice()));
+    let padding = rest.and_then(|rest| rest.strip_prefix(bitcode.as_deref().unwrap_or_default()));
+    if let Some(program) = &mut part.program {
+        program.dxil = bitcode;
+    }
+    padding.is_some_and(|padding| padding.iter().all(|&byte| byte == 0))
 }
 
 impl Part {

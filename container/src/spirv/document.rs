@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::text::{assemble_within, disassemble_raw};
+use super::text::{assemble_within, bound_if_exact, disassemble_raw};
 use super::{ByteOrder, IdStyle, Module, disassemble};
 use crate::value::{Computed, Data, Mark, mark};
 use crate::{Error, Result};
@@ -92,14 +92,13 @@ impl Document {
 
     /// The document of `module`, with `text` if that assembles to its words, and else raw words.
     fn from_text(module: &Module<'_>, mut text: String, warnings: &mut Vec<Error>) -> Result<Self> {
-        let reassemble = |text: &str| assemble_within(text, None, usize::MAX).map(|(again, _)| again);
-        let again = match reassemble(&text) {
-            Ok(again) if again.words == module.words => again,
-            _ => {
+        let bound = match bound_if_exact(&text, &module.words) {
+            Some(bound) => bound,
+            None => {
                 let message = "the assembly text would not give the same bytes back; writing raw words";
                 warnings.push(Error::invalid(message).in_key("Instructions"));
                 text = disassemble_raw(module);
-                reassemble(&text)?
+                assemble_within(&text, None, usize::MAX)?.0.bound
             }
         };
         if !module.tail.is_empty() {
@@ -107,7 +106,7 @@ impl Document {
                 format!("no whole instruction starts here; the last {} bytes are Data", module.tail.len());
             warnings.push(Error::malformed(module.tail_offset(), message));
         }
-        Ok(Self::around(module, text, again.bound))
+        Ok(Self::around(module, text, bound))
     }
 
     /// The document of `module`, to look at. That it gives the same bytes back has not been tried.

@@ -18,6 +18,7 @@ use crate::tree::{Node, Value};
 const KEY_WIDTH: usize = 16;
 const WRAP_COLUMN: usize = 70;
 const INDENT: usize = 2;
+const SEPARATOR: &str = ", ";
 
 /// Whose text to print.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -206,15 +207,18 @@ impl Emitter<'_> {
             Value::Text(text) => strings::scalar(out, text, true),
             Value::Bytes(bytes) if node.has(Mark::Flow) => {
                 out.expect(bytes.len() * 9);
-                self.list(bytes, style, |emitter, byte| numbers::hex_byte(&mut emitter.out, *byte));
+                self.list(bytes, style, |emitter, bytes, room| {
+                    numbers::hex_items(&mut emitter.out, bytes, room)
+                });
             }
             Value::Bytes(bytes) => {
                 let _ = write!(out, "'{bytes:?}'");
             }
             Value::List(items) if items.is_empty() && !(llvm && node.has(Mark::Flow)) => out.push_str("[]"),
-            Value::List(items) => {
-                self.list(items, style, |emitter, item| emitter.flow(item, Style { wrap: false, ..style }))
-            }
+            Value::List(items) => self.list(items, style, |emitter, items, _| {
+                emitter.flow(&items[0], Style { wrap: false, ..style });
+                1
+            }),
             Value::Map(entries) => {
                 let mut separator = "{ ";
                 for (key, node) in entries {
@@ -230,22 +234,26 @@ impl Emitter<'_> {
         }
     }
 
-    fn list<T>(&mut self, items: &[T], style: Style, print: impl Fn(&mut Self, &T)) {
+    /// `print` prints at least the first of the items that it is given, starts no other past the
+    /// room that it is given, and says how many it printed.
+    fn list<T>(&mut self, items: &[T], style: Style, print: impl Fn(&mut Self, &[T], usize) -> usize) {
         let column = if style.wrap { self.column() } else { 0 };
         let mut line_start = self.out.len() - column;
         // obj2yaml leaves a space at the end of each wrapped line.
         let line_end = if self.dialect == Dialect::Llvm { ", \n" } else { ",\n" };
         let wrap = format!("{line_end}{:1$}", "", column + INDENT);
         self.out.push_str("[ ");
-        for (index, item) in items.iter().enumerate() {
-            if index > 0 && style.wrap && self.out.len() - line_start + 2 > WRAP_COLUMN {
+        let mut done = 0;
+        while done < items.len() {
+            if done > 0 && style.wrap && self.out.len() - line_start + SEPARATOR.len() > WRAP_COLUMN {
                 self.out.spill();
                 line_start = self.out.len() + line_end.len();
                 self.out.push_str(&wrap);
-            } else if index > 0 {
-                self.out.push_str(", ");
+            } else if done > 0 {
+                self.out.push_str(SEPARATOR);
             }
-            print(self, item);
+            let room = WRAP_COLUMN.saturating_sub(self.out.len() - line_start);
+            done += print(self, &items[done..], room);
         }
         self.out.push_str(" ]");
     }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use shaderbox_container::value::display_f32;
 
-use super::{Dialect, Out};
+use super::{Dialect, Out, SEPARATOR, WRAP_COLUMN};
 
 const BYTES_PER_LINE: usize = 32;
 const BYTES_PER_GROUP: usize = 4;
@@ -32,14 +32,32 @@ fn pair(byte: u8) -> &'static str {
     &PAIRS[2 * usize::from(byte)..][..2]
 }
 
-/// Prints a byte as LLVM does: `0xF`, `0x1F`.
-#[inline]
-pub(super) fn hex_byte(out: &mut String, byte: u8) {
+/// Each byte as an item of LLVM's lists, `0xF, ` or `0x1F, `, with that text's length in the last place.
+const ITEMS: [[u8; 8]; 256] = {
+    let (mut items, mut byte) = ([[0; 8]; 256], 0);
+    while byte < 256 {
+        items[byte] = match (PAIRS.as_bytes()[2 * byte], PAIRS.as_bytes()[2 * byte + 1]) {
+            (b'0', low) => [b'0', b'x', low, b',', b' ', 0, 0, 5],
+            (high, low) => [b'0', b'x', high, low, b',', b' ', 0, 6],
+        };
+        byte += 1;
+    }
+    items
+};
+
+/// Prints the bytes that start within `room` columns as items of a list, and returns how many those are.
+pub(super) fn hex_items(out: &mut String, bytes: &[u8], room: usize) -> usize {
     // Pieces of a fixed size, and no branch on the byte, make this several times faster.
-    let is_short = byte < 16;
-    out.push_str("0x");
-    out.push_str(pair(byte << (4 * u8::from(is_short))));
-    out.truncate(out.len() - usize::from(is_short));
+    let (mut line, mut length, mut count) = ([0; WRAP_COLUMN + 8], 0, 0);
+    while length <= room.min(WRAP_COLUMN)
+        && let Some(&byte) = bytes.get(count)
+    {
+        let item = &ITEMS[usize::from(byte)];
+        line[length..length + item.len()].copy_from_slice(item);
+        (length, count) = (length + usize::from(item[7]), count + 1);
+    }
+    out.push_str(str::from_utf8(&line[..length.saturating_sub(SEPARATOR.len())]).unwrap_or_default());
+    count
 }
 
 /// Prints bytes as a block of hex.

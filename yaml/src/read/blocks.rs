@@ -10,7 +10,7 @@ use memchr::{memchr, memmem, memrchr};
 use crate::emit::fits_block;
 
 /// How the line before a block ends. Other forms of block are left to the library.
-const HEADER: &str = ": |\n";
+const HEADER: &str = ": |";
 const MARKER: &str = "\u{E000}block ";
 /// A shorter block is not worth its marker.
 const LEAST_LENGTH: usize = 256;
@@ -26,9 +26,15 @@ impl Blocks {
         let (mut copied, mut searched) = (0, 0);
         let headers = memmem::Finder::new(HEADER);
         while let Some(found) = headers.find(&text.as_bytes()[searched..]) {
-            let (before, start) = (&text.as_bytes()[..searched + found], searched + found + HEADER.len());
+            let (before, after) =
+                (&text.as_bytes()[..searched + found], &text[searched + found + HEADER.len()..]);
+            searched = text.len() - after.len();
+            let Some(body) = after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")) else {
+                continue;
+            };
+            let start = text.len() - body.len();
             let header = &before[memrchr(b'\n', before).unwrap_or(0)..];
-            let (margin, length, block) = read(&text[start..]).unwrap_or_default();
+            let (margin, length, block) = read(body).unwrap_or_default();
             searched = start + length;
             // In `Key: > # not: |` the block is folded.
             if length >= LEAST_LENGTH && !header.contains(&b'#') && fits_block(&block) {
@@ -60,11 +66,13 @@ fn read(text: &str) -> Option<(&str, usize, String)> {
     }
     let (mut value, mut rest) = (String::new(), text);
     while let Some(end) = memchr(b'\n', rest.as_bytes()) {
-        match rest[..=end].strip_prefix(margin) {
+        let line = rest[..end].strip_suffix('\r').unwrap_or(&rest[..end]);
+        match line.strip_prefix(margin) {
             Some(line) => value.push_str(line),
-            None if rest[..end].bytes().all(|byte| byte == b' ') => value.push('\n'),
+            None if line.bytes().all(|byte| byte == b' ') => {}
             None => break,
         }
+        value.push('\n');
         rest = &rest[end + 1..];
     }
     value.truncate(value.trim_end_matches('\n').len() + 1);
@@ -102,10 +110,10 @@ mod tests {
 
         #[test]
         fn the_library_alone_reads_the_same(
-            header in select(&["|", "|", "|", "|+", "|1", "> # c: |", "\"c: |", "&x |", "c: |"][..]),
+            header in select(&["|", "|", "|\r", "|+", "|1", "> # c: |", "\"c: |", "&x |", "c: |"][..]),
             lines in vec(select(&[
                 "  LONG\n", "  LONG\n", "    LONG\n", "  LONG", "\n", " \n", "  \n", "   \n", "  \tx\n", "\t\n", "\r\n",
-                "  x\r\n", "  \u{85}é\n", " x\n", "# c\n", "  c: |\n", "b: |\n", "b: *x\n", "  \"\n", "  \u{E000}block 0\n",
+                "  x\r\n", "  LONG\r\n", "  x\r\r\n", "  \u{85}é\n", " x\n", "# c\n", "  c: |\n", "b: |\n", "b: *x\n", "  \"\n", "  \u{E000}block 0\n",
             ][..]), 1..6),
         ) {
             let text = format!("a: {header}\n{}", lines.concat().replace("LONG", &"x".repeat(LEAST_LENGTH)));

@@ -56,13 +56,6 @@ impl<'a, T> Lenient<'a, T> {
     }
 }
 
-impl<'de, D: Deserializer<'de>> Lenient<'_, D> {
-    fn collection<V: Visitor<'de>>(self, shape: Shape, visitor: V) -> Result<V::Value, D::Error> {
-        let visitor = self.wrap(visitor);
-        self.inner.deserialize_option(Collection { visitor, shape })
-    }
-}
-
 macro_rules! scalars {
     ($($method:ident => $visit:ident($parse:expr, $expecting:literal);)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -117,11 +110,12 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        self.collection(Shape::List, visitor)
+        let list = List(self.wrap(visitor));
+        self.inner.deserialize_option(list)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, D::Error> {
-        self.collection(Shape::List, visitor)
+        self.deserialize_seq(visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -130,7 +124,8 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
         keys: Names,
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        self.collection(Shape::Mapping(keys), visitor)
+        let mapping = Mapping(self.wrap(visitor), keys);
+        self.inner.deserialize_option(mapping)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -182,11 +177,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<'_, V> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
-        self.inner.visit_map(Entries {
-            entries: Lenient::new(entries, self.allowance, self.blocks),
-            keys: None,
-            seen: Vec::new(),
-        })
+        self.inner.visit_map(Lenient::new(entries, self.allowance, self.blocks))
     }
 }
 
@@ -207,92 +198,101 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Lenient<'_, A> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Shape {
-    List,
-    Mapping(Names),
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Lenient<'_, A> {
+    type Error = A::Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
+        self.inner.next_key_seed(self.wrap(seed))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
+        self.inner.next_value_seed(self.wrap(seed))
+    }
 }
 
-/// Visits a list or mapping, or null in its place.
-struct Collection<'a, V> {
-    visitor: Lenient<'a, V>,
-    shape: Shape,
-}
+/// Visits a list, or null in its place.
+struct List<'a, V>(Lenient<'a, V>);
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Collection<'_, V> {
+impl<'de, V: Visitor<'de>> Visitor<'de> for List<'_, V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.shape {
-            Shape::Mapping([first, ..]) => write!(f, "a mapping, with keys such as `{first}`"),
-            Shape::Mapping([]) => f.write_str("a mapping"),
-            Shape::List => f.write_str("a list"),
+        f.write_str("a list")
+    }
+
+    fn visit_none<E: Error>(self) -> Result<V::Value, E> {
+        self.0.inner.visit_seq(SeqDeserializer::new(std::iter::empty::<()>()))
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
+        self.0.visit_seq(items)
+    }
+}
+
+/// Visits a mapping with these keys, or null in its place.
+struct Mapping<'a, V>(Lenient<'a, V>, Names);
+
+impl<'de, V: Visitor<'de>> Visitor<'de> for Mapping<'_, V> {
+    type Value = V::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.1 {
+            [first, ..] => write!(f, "a mapping, with keys such as `{first}`"),
+            [] => f.write_str("a mapping"),
         }
     }
 
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
-        match self.shape {
-            Shape::List => self.visitor.inner.visit_seq(SeqDeserializer::new(std::iter::empty::<()>())),
-            Shape::Mapping(_) => {
-                self.visitor.inner.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()))
-            }
-        }
+        self.0.inner.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()))
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
-        match self.shape {
-            Shape::List => deserializer.deserialize_seq(self),
-            Shape::Mapping(_) => deserializer.deserialize_map(self),
-        }
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        self.visitor.visit_seq(items)
+        deserializer.deserialize_map(self)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
-        let keys = if let Shape::Mapping(keys) = self.shape { Some(keys) } else { None };
-        let entries = self.visitor.wrap(entries);
-        self.visitor.inner.visit_map(Entries { entries, keys, seen: Vec::new() })
+        let entries = self.0.wrap(entries);
+        self.0.inner.visit_map(Fields { entries, keys: Keys { known: self.1, seen: Vec::new() } })
     }
 }
 
-/// A mapping's entries, whose keys must be among `keys` if those are known.
-struct Entries<'a, A> {
+/// The entries of a mapping whose keys are known.
+struct Fields<'a, A> {
     entries: Lenient<'a, A>,
-    keys: Option<Names>,
+    keys: Keys,
+}
+
+struct Keys {
+    known: Names,
     seen: Vec<&'static str>,
 }
 
-struct Key<'a> {
-    keys: Names,
-    seen: &'a [&'static str],
-}
-
-impl<'de> DeserializeSeed<'de> for Key<'_> {
+impl<'de> DeserializeSeed<'de> for &mut Keys {
     type Value = &'static str;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<&'static str, D::Error> {
-        deserialize_parsed(deserializer, "a key", |word| match one_of("key", word, self.keys)? {
+        let key = deserialize_parsed(deserializer, "a key", |word| match one_of("key", word, self.known)? {
             key if self.seen.contains(&key) => Err(format!("`{key}` is given twice; remove one")),
             key => Ok(key),
-        })
+        })?;
+        self.seen.push(key);
+        Ok(key)
     }
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Fields<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
-        let Some(keys) = self.keys else {
-            return self.entries.inner.next_key_seed(self.entries.wrap(seed));
-        };
-        let key = self.entries.inner.next_key_seed(Key { keys, seen: &self.seen })?;
-        self.seen.extend(key);
+        let key = self.entries.inner.next_key_seed(&mut self.keys)?;
         key.map(|key| seed.deserialize(key.into_deserializer())).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.entries.inner.next_value_seed(self.entries.wrap(seed))
+        self.entries.next_value_seed(seed)
     }
 }

@@ -1,12 +1,15 @@
 //! The ordered tree of values that the emitter, the diff and JSON output walk.
 
 mod serializer;
+mod shaders;
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use serde::{Serialize, Serializer};
 use shaderbox_container::value::{Data, Mark, display_f32};
+
+pub(crate) use self::shaders::{of_container, of_module};
 
 /// A value, with what its model said about it.
 #[derive(Clone, Debug)]
@@ -78,14 +81,10 @@ impl Node {
         self.entries().find(|(own, _)| *own == key).map(|(_, node)| node)
     }
 
-    /// The mapping with `value` for that of its field that has `mark`.
-    pub(crate) fn with_marked(mut self, mark: Mark, value: Value) -> Self {
-        if let Value::Map(entries) = &mut self.value
-            && let Some((_, field)) = entries.iter_mut().find(|(_, field)| field.has(mark))
-        {
-            field.value = value;
-        }
-        self
+    /// The field of a mapping that has `mark`.
+    fn marked_mut(&mut self, mark: Mark) -> Option<&mut Self> {
+        let Value::Map(entries) = &mut self.value else { return None };
+        entries.iter_mut().map(|(_, field)| field).find(|field| field.has(mark))
     }
 
     /// Another value with the same marks.

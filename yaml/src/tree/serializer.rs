@@ -205,7 +205,8 @@ impl ser::SerializeStruct for Entries {
         Ok(())
     }
 
-    fn end(self) -> Result<Node> {
+    fn end(mut self) -> Result<Node> {
+        self.0.shrink_to_fit();
         Ok(Value::Map(self.0).into())
     }
 }

@@ -24,15 +24,7 @@ pub(in crate::spirv) fn assemble_within(
     bound: Option<u32>,
     max_size: usize,
 ) -> Result<(Module<'static>, Option<Error>)> {
-    let mut lexer = Lexer::new(text);
-    let mut assembler = Assembler {
-        token: lexer.next()?,
-        lexer,
-        ids: Ids::new(text),
-        decoder: Decoder::empty(text.len() / 4),
-        pattern: Pattern::default(),
-        words: Vec::with_capacity(text.len() / 6),
-    };
+    let mut assembler = Assembler::new(text, text.len() / 6)?;
     while assembler.token.kind != Kind::End {
         assembler.instruction()?;
         if assembler.words.len() > max_size / 4 {
@@ -50,11 +42,22 @@ pub(in crate::spirv) fn assemble_within(
     });
     let module = Module {
         version: commented_version(text).unwrap_or(Version::NEWEST).word(),
-        bound: bound.unwrap_or(highest.saturating_add(1)),
+        bound: bound.unwrap_or(assembler.ids.bound()),
         words: assembler.words.into(),
         ..Module::default()
     };
     Ok((module, warning))
+}
+
+/// The bound that follows from `text`, if that assembles to just `words`. They are not held twice.
+pub(in crate::spirv) fn bound_if_exact(text: &str, mut words: &[u32]) -> Option<u32> {
+    let mut assembler = Assembler::new(text, 0).ok()?;
+    while assembler.token.kind != Kind::End {
+        assembler.instruction().ok()?;
+        words = words.strip_prefix(assembler.words.as_slice())?;
+        assembler.words.clear();
+    }
+    (words.is_empty() && assembler.ids.check_defined().is_ok()).then(|| assembler.ids.bound())
 }
 
 fn commented_version(text: &str) -> Option<Version> {
@@ -74,6 +77,18 @@ struct Assembler<'a> {
 }
 
 impl<'a> Assembler<'a> {
+    fn new(text: &'a str, expected_words: usize) -> Result<Self> {
+        let mut lexer = Lexer::new(text);
+        Ok(Self {
+            token: lexer.next()?,
+            lexer,
+            ids: Ids::new(text),
+            decoder: Decoder::empty(text.len() / 4),
+            pattern: Pattern::default(),
+            words: Vec::with_capacity(expected_words),
+        })
+    }
+
     #[inline]
     fn advance(&mut self) -> Result<Token<'a>> {
         let next = self.lexer.next()?;

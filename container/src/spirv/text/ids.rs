@@ -158,6 +158,11 @@ impl<'a> Ids<'a> {
         }
     }
 
+    /// One more than the highest id.
+    pub fn bound(&self) -> u32 {
+        self.highest.0.saturating_add(1)
+    }
+
     /// Every name must have a definition. A bare number need not: that is how one is left out
     /// on purpose.
     pub fn check_defined(&self) -> Result<()> {

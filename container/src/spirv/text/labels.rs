@@ -101,8 +101,12 @@ impl Labels {
         let (Some(_), Ok(start)) = (runs.peek(), u32::try_from(self.text.len())) else { return };
         Self::print_number(id, &mut self.text);
         let prefix = self.text.len() + 1 - start as usize;
-        let letters = runs.flat_map(|run| b"_".iter().chain(run));
-        self.text.extend(letters.take(1 + SPIRV_LABEL_LENGTH).map(|&byte| char::from(byte)));
+        let end = self.text.len() + 1 + SPIRV_LABEL_LENGTH;
+        for run in runs {
+            let Some(room) = (end - self.text.len()).checked_sub(1) else { break };
+            self.text.push('_');
+            self.text.push_str(str::from_utf8(&run[..run.len().min(room)]).unwrap_or_default());
+        }
         let label = self.labels.get_mut(id);
         *label =
             Label { start, prefix: prefix as u8, length: (self.text.len() - start as usize) as u8, ..*label };

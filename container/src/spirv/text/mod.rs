@@ -11,7 +11,7 @@ mod string;
 mod tests;
 
 pub use assembler::assemble;
-pub(super) use assembler::assemble_within;
+pub(super) use assembler::{assemble_within, bound_if_exact};
 pub(super) use disassembler::disassemble_raw;
 pub use disassembler::{IdStyle, disassemble, print_instruction};
 pub use labels::Labels;
