@@ -30,12 +30,19 @@ pub struct Problem {
     message: String,
     location: Option<Location>,
     status: Status,
-    is_wrong_input: bool,
+    unsuited: Option<Unsuited>,
+}
+
+/// Why a file is simply not for a command, so that a folder run passes over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unsuited {
+    NotAShader,
+    Spirv,
 }
 
 impl Problem {
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), location: None, status: Status::Failure, is_wrong_input: false }
+        Self { message: message.to_string(), location: None, status: Status::Failure, unsuited: None }
     }
 
     /// A command line that cannot be carried out.
@@ -50,29 +57,29 @@ impl Problem {
 
     /// A file that is not for this command.
     pub fn wrong_input(message: impl Display) -> Self {
-        Self { is_wrong_input: true, ..Self::new(message) }
+        Self { unsuited: Some(Unsuited::NotAShader), ..Self::new(message) }
     }
 
     pub fn at(self, location: Location) -> Self {
         Self { location: Some(location), ..self }
     }
 
-    /// Whether the file is simply not for this command, so that a folder run passes over it.
-    pub fn is_wrong_input(&self) -> bool {
-        self.is_wrong_input
+    pub fn unsuited(&self) -> Option<Unsuited> {
+        self.unsuited
     }
 }
 
 impl From<shaderbox_yaml::Error> for Problem {
     fn from(error: shaderbox_yaml::Error) -> Self {
-        let is_wrong_input = error.kind() == ErrorKind::WrongInput;
-        Self { location: error.location().cloned(), is_wrong_input, ..Self::new(error.message()) }
+        let unsuited = (error.kind() == ErrorKind::WrongInput).then_some(Unsuited::NotAShader);
+        Self { location: error.location().cloned(), unsuited, ..Self::new(error.message()) }
     }
 }
 
 impl From<shaderbox_container::Error> for Problem {
     fn from(error: shaderbox_container::Error) -> Self {
-        Self::new(error)
+        let is_spirv = error.kind() == shaderbox_container::ErrorKind::WrongFormat;
+        Self { unsuited: is_spirv.then_some(Unsuited::Spirv), ..Self::new(error) }
     }
 }
 

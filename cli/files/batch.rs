@@ -6,7 +6,7 @@ use super::input::{Input, Inputs, Wanted, has_extension};
 use super::output::print;
 use super::parallel::in_parallel;
 use super::plan::SHADER_EXTENSIONS;
-use crate::report::{Log, Problem, Result, Status, count, to_stderr};
+use crate::report::{Log, Problem, Result, Status, Unsuited, count, to_stderr};
 
 /// Runs `work` on the bytes of each input, and `consume` on the results, until that returns false.
 /// `done` is the summary's word for a file that went well.
@@ -21,35 +21,42 @@ pub fn for_each<T: Send>(
     if let ([input], false) = (inputs.files.as_slice(), inputs.is_batch) {
         let (result, log) = run(input);
         let status = log.print();
-        return result.map(consume).transpose().map(|_| status);
+        return result.ok().map(consume).transpose().map(|_| status);
     }
     let mut status = inputs.log.print();
-    let (mut succeeded, mut failed, mut passed_over) = (0, 0, inputs.others);
+    let (mut succeeded, mut failed, mut others, mut spirv) = (0, 0, inputs.others, 0);
     for (result, log) in in_parallel(&inputs.files, run) {
         match (&result, log.status()) {
-            (None, Status::Success) => passed_over += 1,
+            (Err(Some(Unsuited::NotAShader)), _) => others += 1,
+            (Err(Some(Unsuited::Spirv)), _) => spirv += 1,
             (_, Status::Success) => succeeded += 1,
             _ => failed += 1,
         }
         status = status.max(log.print());
-        if result.map(&mut consume).transpose()? == Some(false) {
+        if result.ok().map(&mut consume).transpose()? == Some(false) {
             return Ok(status);
         }
     }
-    to_stderr(&summary(format!("{} {done}", count(succeeded, "file")), failed, passed_over));
+    let rest = [(failed, "failed"), (others, "passed over as not shaders"), (spirv, "passed over as SPIR-V")];
+    let rest: String = rest
+        .iter()
+        .filter(|(files, _)| *files > 0)
+        .map(|(files, fate)| format!(", {files} {fate}"))
+        .collect();
+    to_stderr(&format!("{} {done}{rest}\n", count(succeeded, "file")));
     if succeeded + failed == 0 && inputs.files.iter().any(|input| !input.was_found) {
         return Err(Problem::new("none of the files named is for this command; give one alone to learn why"));
     }
     Ok(status)
 }
 
-/// No result and no error in the log means that the file was passed over.
+/// The result; or else why the file was passed over, unless the log has an error.
 fn run_one<T>(
     input: &Input,
     wanted: Wanted,
     may_pass_over: bool,
     work: impl Fn(&Input, &[u8], &mut Log) -> Result<T>,
-) -> (Option<T>, Log) {
+) -> (Result<T, Option<Unsuited>>, Log) {
     let mut log = input.log();
     let result = input.read(wanted).and_then(|bytes| {
         let is_suspect = wanted != Wanted::Text && has_extension(&input.path, &SHADER_EXTENSIONS);
@@ -57,27 +64,18 @@ fn run_one<T>(
             if is_suspect {
                 log.warn(Problem::new("passed over: in spite of its name, it is not a compiled shader"));
             }
-            return Ok(None);
+            return Err(Problem::wrong_input("not a shader"));
         }
-        work(input, &bytes, &mut log).map(Some)
+        work(input, &bytes, &mut log)
     });
-    let result = result.unwrap_or_else(|problem| {
-        if !(may_pass_over && problem.is_wrong_input()) {
+    let result = result.map_err(|problem| {
+        let unsuited = problem.unsuited().filter(|_| may_pass_over);
+        if unsuited.is_none() {
             log.error(problem);
         }
-        None
+        unsuited
     });
     (result, log)
-}
-
-fn summary(mut line: String, failed: usize, passed_over: usize) -> String {
-    if failed > 0 {
-        line += &format!(", {failed} failed");
-    }
-    if passed_over > 0 {
-        line += &format!(", {passed_over} passed over as not shaders");
-    }
-    line + "\n"
 }
 
 /// Prints the text that `describe` gives for each shader among `paths`, binary or YAML.

@@ -42,6 +42,8 @@ pub enum ErrorKind {
     Malformed,
     /// A model, or a request to change one, cannot be carried out as it stands.
     Invalid,
+    /// The shader is SPIR-V, and the call is for containers alone.
+    WrongFormat,
     /// One of the [`limits`](crate::limits) was passed.
     Limit,
 }
@@ -65,7 +67,7 @@ pub struct Position {
 }
 
 impl Error {
-    fn new(kind: ErrorKind, message: String) -> Self {
+    pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
         Self(Box::new(Details { kind, message, path: Vec::new(), offset: None, position: None }))
     }
 
@@ -97,6 +99,13 @@ impl Error {
     #[must_use]
     pub fn in_item(self, key: impl Into<Cow<'static, str>>, index: usize) -> Self {
         self.at_item(index).in_key(key)
+    }
+
+    /// Places the error under all of `path`.
+    #[must_use]
+    pub(crate) fn in_path(mut self, path: &[Step]) -> Self {
+        self.0.path.splice(..0, path.iter().cloned());
+        self
     }
 
     /// Places the error in item `index` of a list whose key a caller adds.

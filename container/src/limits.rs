@@ -6,6 +6,9 @@ pub const DEFAULT_OUTPUT_SIZE: usize = 256 << 20;
 /// How many times its own size a container or part may grow by naming the same bytes again.
 pub const REUSE_FACTOR: usize = 64;
 
+/// How many times its own size a container has decoded as fields. Past that, parts that overlap stay `Data`.
+pub const DECODED_OVERLAP: usize = 2;
+
 /// How deep containers may nest inside one another's parts.
 pub const CONTAINER_NESTING: usize = 8;
 
@@ -15,7 +18,7 @@ pub const OPERAND_NESTING: usize = 16;
 /// How many levels of control flow a listing shows by indentation.
 pub const LISTING_INDENT: usize = 32;
 
-/// A part smaller than this may grow as if it had this size: a few variables can share a large type.
+/// A file's RDEF or RDAT, if smaller than this, may grow as if it had this size: a few variables can share a large type.
 pub const SMALL_PART: usize = 32 << 10;
 
 /// How deep the types of RDEF may lie within one another. A document nests three levels for each.
@@ -23,6 +26,9 @@ pub const TYPE_NESTING: usize = 24;
 
 /// The largest variable that has a default value, in bytes. A constant buffer holds a sixteenth of it.
 pub const DEFAULT_VALUE_SIZE: usize = 1 << 20;
+
+/// How many semantic indices PSV0 may have. Finding each run among the others takes the square of that.
+pub const SEMANTIC_INDICES: usize = 4096;
 
 /// The most bytes that the compressed sources of SRCI may expand to.
 pub const EMBEDDED_SOURCE_SIZE: usize = 64 << 20;
@@ -51,5 +57,5 @@ pub const TYPE_WALK: usize = 64;
 /// How many members of a SPIR-V input or output are looked at, and how many of either are listed.
 pub const INTERFACE_STEPS: usize = 1024;
 
-/// How many bytes of a SPIR-V name a summary keeps.
+/// How many bytes of a name a summary or a finding repeats.
 pub const SHOWN_NAME: usize = 1024;

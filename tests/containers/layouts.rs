@@ -2,7 +2,7 @@
 
 use shaderbox_container::dx::{FourCc, Frame};
 use shaderbox_yaml::diff::{Kind, Options, diff};
-use shaderbox_yaml::{DumpOptions, dump, from_yaml, to_yaml};
+use shaderbox_yaml::{BuildOptions, DumpOptions, dump, from_yaml, to_yaml};
 
 use super::{exact_dump, is_signed};
 use crate::support::edits::replaced;
@@ -198,4 +198,50 @@ fn brackets_in_a_shaders_own_text_are_no_macros() {
     let bytes = from_yaml(format!("# macros: off\n{text}")).unwrap();
     let text = exact_dump(&bytes);
     assert!(text.starts_with("# macros: off\n") && text.contains("[[unroll]] [[N=4]]") && is_signed(&bytes));
+}
+
+#[test]
+fn dependency_tables_follow_an_edit_of_their_counts() {
+    let hull = |inputs: u8, outputs: u8, map: &str, patch_map: &str| {
+        build(&format!(
+            "{{ Name: PSV0, PSVInfo: {{ ShaderStage: Hull, SigInputVectors: {inputs}, SigOutputVectors: [{outputs}], \
+             SigPatchConstOrPrimVectors: 1, InputOutputMap: [[{map}]], InputPatchMap: [{patch_map}] }} }}"
+        ))
+    };
+    let (one, two) = (hull(1, 8, "1,2,3,4", "5,6,7,8"), hull(2, 8, "1,2,3,4,0,0,0,0", "5,6,7,8,0,0,0,0"));
+    let edited =
+        |bytes: &[u8], old: &str, new: &str| from_yaml(replaced(&exact_dump(bytes), old, new)).unwrap();
+    assert_eq!(edited(&one, "SigInputVectors: 1", "SigInputVectors: 2"), two);
+    assert_eq!(edited(&two, "SigInputVectors: 2", "SigInputVectors: 1"), one);
+    assert_eq!(edited(&one, "Vectors: [ 8", "Vectors: [ 9"), hull(1, 9, "1,0,2,0,3,0,4,0", "5,6,7,8"));
+}
+
+#[test]
+fn parts_that_share_their_bytes_are_not_decoded_without_end() {
+    let info = "{ Name: ILDN, DebugName: { DebugName: LONG } }".replace("LONG", &"n".repeat(1000));
+    let bytes = from_yaml(format!(
+        "--- !dxcontainer\nHeader: {{ StoredPartOffsets: [48, 48, 48, 48], PartCount: 4 }}\nParts: [{info}]"
+    ))
+    .unwrap();
+    let dumped = dump(&bytes, DumpOptions::default()).unwrap();
+    assert_eq!((dumped.value.matches("nnn\n").count(), dumped.warnings.len()), (2, 2));
+    assert_eq!(from_yaml(dumped.value).unwrap(), bytes);
+}
+
+#[test]
+fn zeros_after_default_values_count_against_the_size_limit() {
+    let variable = |value| {
+        format!(
+            "{{ Name: v, Offset: 0, Size: 1000000, DefaultValue: [{value}], \
+             Type: {{ Class: Scalar, Rows: 1, Columns: 1 }} }}"
+        )
+    };
+    let variables = Vec::from_iter((0..9).map(variable)).join(", ");
+    let yaml = format!(
+        "--- !dxcontainer\nParts: [{{ Name: RDEF, Reflection: {{ MajorVersion: 4, MinorVersion: 0, \
+         ShaderKind: Pixel, ConstantBuffers: [{{ Name: c, Size: 0, Variables: [{variables}] }}] }} }}]"
+    );
+    let options = BuildOptions { max_size: 1_500_000, ..BuildOptions::default() };
+    let error = shaderbox_yaml::build(yaml.as_bytes(), &options).unwrap_err().to_string();
+    assert!(error.contains("Variables[2].Size"), "{error}");
 }

@@ -93,6 +93,7 @@ impl From<container::Error> for Error {
         let kind = match error.kind() {
             container::ErrorKind::Malformed => ErrorKind::Binary,
             container::ErrorKind::Invalid => ErrorKind::Document,
+            container::ErrorKind::WrongFormat => ErrorKind::WrongInput,
             container::ErrorKind::Limit => ErrorKind::Limit,
         };
         Self::new(kind, error.to_string())

@@ -49,16 +49,6 @@ pub fn has_yaml_extension(path: &Path) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case("yaml") || own.eq_ignore_ascii_case("yml"))
 }
 
-/// The usual extension of a shader's file: `dxil`, `dxbc` or `spv`.
-pub fn usual_extension(shader: &[u8]) -> &'static str {
-    let is_dxil = |part: &dx::RawPart<'_>| matches!(part.name, dx::FourCc::DXIL | dx::FourCc::ILDB);
-    match dx::Frame::parse(shader) {
-        Ok(frame) if frame.parts().iter().any(is_dxil) => "dxil",
-        _ if InputKind::of(shader) == InputKind::Spirv => "spv",
-        _ => "dxbc",
-    }
-}
-
 fn known_binary(head: &[u8]) -> Option<&'static str> {
     Some(match head {
         [] => "it is empty",

@@ -34,10 +34,11 @@ pub use document::{BuildOptions, Document, DumpOptions, build, dump, prepare_dum
 pub use emit::{Dialect, Dump};
 pub use error::{Error, ErrorKind, Location, Outcome, Result};
 pub use golden::assert_golden;
-pub use kind::{HEAD_SIZE, InputKind, has_yaml_extension, usual_extension, wrong_input};
+pub use kind::{HEAD_SIZE, InputKind, has_yaml_extension, wrong_input};
 pub use read::decode_text;
 pub use read::macros::is_macro_name;
 pub use rewrite::rewrite;
+pub use shaderbox_container::inspect::usual_extension;
 pub use tree::{Node, Value};
 
 /// Prints a shader as YAML, with the default options.

@@ -43,15 +43,11 @@ impl CompilerVersion {
         let string = |key, text: &Option<Text>| {
             text.as_ref().map(terminated).transpose().map_err(|error| error.in_key(key))
         };
-        Ok(
-            match (
-                string("CommitSha", &self.commit_sha)?,
-                string("CustomVersionString", &self.custom_version_string)?,
-            ) {
-                (commit, Some(custom)) => [commit.unwrap_or(vec![0]), custom].concat(),
-                (commit, None) => commit.unwrap_or_default(),
-            },
-        )
+        let commit = string("CommitSha", &self.commit_sha)?;
+        Ok(match string("CustomVersionString", &self.custom_version_string)? {
+            Some(custom) => [commit.unwrap_or(vec![0]), custom].concat(),
+            None => commit.unwrap_or_default(),
+        })
     }
 }
 

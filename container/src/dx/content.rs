@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use zerocopy::{Immutable, IntoBytes};
 
-use super::wire::{U32, check_size, narrow};
+use super::wire::{Budget, U32, check_size, narrow};
 use super::{FourCc, Frame, ProgramView, ShaderKind};
-use crate::limits::DEFAULT_OUTPUT_SIZE;
+use crate::limits::{DECODED_OVERLAP, DEFAULT_OUTPUT_SIZE, SMALL_PART};
 use crate::value::Computed;
 use crate::{Error, Result};
 
@@ -86,13 +86,26 @@ pub struct Reading<'a> {
     pub(crate) stage: Option<ShaderKind>,
     /// How many containers enclose this one.
     pub(crate) depth: usize,
+    /// How many more bytes of parts may be decoded. Parts that overlap count each time.
+    pub(super) room: usize,
+    /// Whether a part has had the growth of a [`SMALL_PART`].
+    pub(super) has_lent_growth: bool,
     pub(crate) warnings: Vec<Error>,
 }
 
 impl<'a> Reading<'a> {
     pub(crate) fn new(options: ReadOptions, program: Option<ProgramView<'a>>) -> Self {
         let stage = program.as_ref().map(ProgramView::kind);
-        Self { name: FourCc::default(), options, program, stage, depth: 0, warnings: Vec::new() }
+        Self {
+            name: FourCc::default(),
+            options,
+            program,
+            stage,
+            depth: 0,
+            room: usize::MAX,
+            has_lent_growth: false,
+            warnings: Vec::new(),
+        }
     }
 
     /// For the parts of `frame`.
@@ -100,7 +113,14 @@ impl<'a> Reading<'a> {
         let parse = if options.llvm { ProgramView::parse_with_any_magic } else { ProgramView::parse };
         let stage_of = |name| Some(parse(frame.part(name)?.data).ok()?.kind());
         let stage = stage_of(FourCc::DXIL).or_else(|| stage_of(FourCc::ILDB));
-        Self { stage, ..Self::new(options, frame.program()) }
+        let room = if options.llvm { usize::MAX } else { frame.bytes.len().saturating_mul(DECODED_OVERLAP) };
+        Self { stage, room, ..Self::new(options, frame.program()) }
+    }
+
+    /// The budget of a part whose records share much. Only one in a file may grow as if it were larger.
+    pub(super) fn generous_budget(&mut self, bytes: &[u8]) -> Budget {
+        let is_first = self.depth == 0 && !std::mem::replace(&mut self.has_lent_growth, true);
+        Budget::for_size(if is_first { bytes.len().max(SMALL_PART) } else { bytes.len() })
     }
 }
 

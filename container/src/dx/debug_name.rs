@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Reading, Writing};
-use super::linked::{Reader, halves};
+use super::linked::{Reader, bytes_of, halves, joined, terminated};
 use crate::value::{Computed, Text, mark};
 use crate::{Error, Result};
 
@@ -31,10 +31,9 @@ impl Content for DebugName {
     fn write(&self, writing: &mut Writing<'_>) -> Result<()> {
         let length = u16::try_from(self.debug_name.len())
             .map_err(|_| Error::invalid("the name has at most 65,535 bytes").in_key("DebugName"))?;
-        let mut bytes =
-            [&self.flags.to_le_bytes(), &self.name_length.or(length).to_le_bytes(), &*self.debug_name]
-                .concat();
-        bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
+        let name = terminated(&self.debug_name).map_err(|error| error.in_key("DebugName"))?;
+        let mut bytes = [bytes_of(&[joined(self.flags, self.name_length.or(length))]), name].concat();
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
         writing.put(&*bytes);
         Ok(())
     }

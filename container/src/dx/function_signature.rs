@@ -48,7 +48,7 @@ pub struct FunctionParameter {
     #[serde(serialize_with = "mark::usual")]
     pub interpolation: InterpolationMode,
     /// Which way it is passed.
-    #[serde(serialize_with = "mark::usual_flow")]
+    #[serde(serialize_with = "mark::flags")]
     pub flags: ParameterFlags,
     /// The `v` register and the component at which it comes in.
     pub input: Option<[u32; 2]>,

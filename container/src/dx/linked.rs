@@ -1,11 +1,11 @@
-//! Parts whose records point at one another by offset: RDEF, IFCE, LIBH and RDAT.
+//! Parts whose records point at one another by offset: RDEF, IFCE, LIBH, LFS0 and RDAT.
 
 use rustc_hash::FxHashMap;
 
+use super::strings::check_name;
 use super::wire::{Budget, Cursor};
-use crate::limits::SMALL_PART;
+use crate::Result;
 use crate::value::Text;
-use crate::{Error, Result};
 
 /// Reads at offsets, and bounds the total, since many records may point at the same bytes.
 pub(super) struct Reader<'a> {
@@ -33,12 +33,9 @@ pub(super) fn bytes_of(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
-/// Refuses a name that a NUL would cut short.
+/// `text` with the zero that ends it.
 pub(super) fn terminated(text: &Text) -> Result<Vec<u8>> {
-    if text.contains(&0) {
-        return Err(Error::invalid(format!("`{text}` holds a NUL, which would end it early")));
-    }
-    Ok([text, &[0][..]].concat())
+    check_name(text).map(|()| [text, &[0][..]].concat())
 }
 
 /// Maps a list, placing any error in its item.
@@ -52,7 +49,11 @@ pub(super) fn each<'a, T, U>(
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, budget: Budget::for_size(bytes.len().max(SMALL_PART)) }
+        Self::within(bytes, Budget::for_bytes(bytes))
+    }
+
+    pub fn within(bytes: &'a [u8], budget: Budget) -> Self {
+        Self { bytes, budget }
     }
 
     pub fn slice(&self, offset: u32, size: usize) -> Result<&'a [u8]> {
@@ -83,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Lays blocks out as FXC does.
+/// Lays blocks out as FXC does. What adds a block returns its offset.
 #[derive(Default)]
 pub(super) struct Writer {
     bytes: Vec<u8>,
@@ -94,7 +95,7 @@ impl Writer {
     /// What FXC aligns with.
     const FILLER: u8 = 0xAB;
 
-    /// Appends at once, and returns the offset.
+    /// Appends with no alignment.
     pub fn append(&mut self, block: &[u8]) -> u32 {
         self.bytes.extend(block);
         (self.bytes.len() - block.len()) as u32

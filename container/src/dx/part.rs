@@ -159,6 +159,8 @@ impl Part {
         if reading.options.raw && matches!(reading.name, FourCc::SHDR | FourCc::SHEX) {
             return Ok(Self::raw(reading.name, bytes));
         }
+        let overlap = || Error::limit("it overlaps parts that have been decoded");
+        reading.room = reading.room.checked_sub(bytes.len()).ok_or_else(overlap)?;
         let mut part = Self::named(reading.name);
         let rest = part.read_content(bytes, reading)?;
         if !rest.is_empty() || part.content_key().is_none() {

@@ -167,7 +167,7 @@ impl Signature {
 
 impl Parameter {
     fn write(&self, form: Form, name_offset: u32, writing: &mut Writing<'_>) -> Result<()> {
-        check_name(&self.name, "Name")?;
+        check_name(&self.name).map_err(|error| error.in_key("Name"))?;
         optional_word(form.stream, self.stream.unwrap_or(0), "Stream", writing)?;
         writing.put(&ParameterRecord {
             name: name_offset.into(),

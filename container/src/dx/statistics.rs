@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::FourCc;
 use super::content::{Content, Reading, Writing};
 use super::linked::{bytes_of, words};
-use super::{InputPrimitive, PrimitiveTopology, TessellatorDomain, TessellatorOutputPrimitive};
+use super::{
+    FourCc, InputPrimitive, PrimitiveTopology, Program, TessellatorDomain, TessellatorOutputPrimitive,
+};
 use crate::value::{Data, mark, wire_enum};
 use crate::{Error, Result};
 
@@ -63,8 +64,8 @@ counters! {
 }
 
 impl Content for Statistics {
-    fn claims(_name: FourCc, bytes: &[u8]) -> bool {
-        bytes.get(8..12) != Some(b"DXIL")
+    fn claims(name: FourCc, bytes: &[u8]) -> bool {
+        !Program::claims(name, bytes)
     }
 
     fn read(bytes: &[u8], _: &mut Reading<'_>) -> Result<Self> {

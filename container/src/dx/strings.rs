@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::value::{Data, mark, wire_enum};
+use crate::value::{Data, Text, mark, wire_enum};
 use crate::{Error, Result};
 
 wire_enum! {
@@ -62,8 +62,11 @@ pub(crate) enum EmptyName {
 }
 
 /// Refuses a name that would end early when read back.
-pub(crate) fn check_name(name: &[u8], key: &'static str) -> Result<()> {
-    if name.contains(&0) { Err(Error::invalid("a name cannot hold a zero byte").in_key(key)) } else { Ok(()) }
+pub(crate) fn check_name(name: &Text) -> Result<()> {
+    if name.contains(&0) {
+        return Err(Error::invalid(format!("`{name}` holds a NUL, which would end it early")));
+    }
+    Ok(())
 }
 
 impl StringTable {

@@ -96,6 +96,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Caps what may be copied out of a buffer whose records can name the same bytes many times.
+#[derive(Clone)]
 pub(crate) struct Budget(Cell<usize>);
 
 impl Budget {

@@ -17,6 +17,7 @@ impl Container {
             super::llvm::write(self, options, &mut warnings)?
         } else {
             let contents = self.write_parts(options, &mut warnings, |part, writing| part.write(writing))?;
+            let contents: Vec<_> = contents.into_iter().map(|(bytes, ())| bytes).collect();
             self.lay_out(&contents, options, &mut warnings)?
         };
 
@@ -74,13 +75,14 @@ impl Container {
         Ok(contents)
     }
 
-    fn lay_out(
+    /// The frame around the bytes of the parts, with no digest yet.
+    pub(super) fn lay_out(
         &self,
-        contents: &[(Vec<u8>, ())],
+        contents: &[impl AsRef<[u8]>],
         options: WriteOptions,
         warnings: &mut Vec<Error>,
     ) -> Result<Vec<u8>> {
-        let sizes: Vec<usize> = contents.iter().map(|(bytes, ())| bytes.len()).collect();
+        let sizes: Vec<usize> = contents.iter().map(|bytes| bytes.as_ref().len()).collect();
         let start = table_end(self.header.stored_part_offsets.as_ref().map_or(self.parts.len(), Vec::len));
         let (offsets, parts_end) = self.part_offsets(start, &sizes)?;
         let trailer = Filler::bytes(&self.trailer);
@@ -102,7 +104,7 @@ impl Container {
             let gap_offset = offset.checked_sub(gap.len()).filter(|&gap_offset| gap_offset >= start);
             pieces.push((gap_offset.ok_or_else(|| no_room(part, offset))?, gap));
             pieces.push((offset, headers[index].as_bytes()));
-            pieces.push((offset + size_of::<PartHeader>(), &contents[index].0));
+            pieces.push((offset + size_of::<PartHeader>(), contents[index].as_ref()));
         }
         if let Some(piece) = place(&mut bytes, &pieces) {
             return Err(no_room(&self.parts[piece / 3], offsets[piece / 3]));

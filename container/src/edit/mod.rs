@@ -10,7 +10,6 @@
 //!
 //! A signed container stays signed, and parts that an edit does not concern keep their bytes.
 
-mod editor;
 pub mod extract;
 mod level9;
 mod rebind;
@@ -25,7 +24,7 @@ pub use strip::{Stripped, remove_parts, strip};
 
 use crate::dx::{FourCc, Frame};
 use crate::spirv::{self, ByteOrder};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A shader of either format.
 enum Shader<'a> {
@@ -60,10 +59,9 @@ fn meant(frame: &Frame<'_>, name: FourCc) -> FourCc {
 
 /// The frame of a shader that must be a container, since SPIR-V has no `what`.
 fn container<'a>(bytes: &'a [u8], what: &str) -> Result<Frame<'a>> {
-    match ByteOrder::of(bytes) {
-        Some(_) => {
-            Err(Error::invalid(format!("this is SPIR-V, which has no {what}; only DirectX containers do")))
-        }
-        None => Frame::parse(bytes),
+    if ByteOrder::of(bytes).is_some() {
+        let message = format!("this is SPIR-V, which has no {what}; only DirectX containers do");
+        return Err(Error::new(ErrorKind::WrongFormat, message));
     }
+    Frame::parse(bytes)
 }

@@ -1,14 +1,14 @@
 //! Setting or adding a part.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
+use shaderbox_ir::bitcode;
 
-use super::editor::{Editor, with_bitcode};
-use crate::dx::{Container, FourCc, Frame, MAGIC, Part, ReadOptions};
+use crate::dx::editor::{Editor, WrongDigests, try_decoding, with_bitcode};
+use crate::dx::{FourCc, Frame, MAGIC};
 use crate::inspect::{Severity, check_parts};
-use crate::value::Data;
 use crate::{Error, Outcome, Result};
-
-const BITCODE_MAGIC: &[u8] = b"BC\xC0\xDE";
 
 /// Sets the part `name` of a container, or adds it.
 ///
@@ -19,59 +19,44 @@ pub fn replace(shader: &[u8], name: FourCc, source: &[u8]) -> Result<Outcome<Vec
     let name = super::meant(&frame, name);
     let content = content(&frame, name, source)?;
     let mut editor = Editor::new(&frame);
-    editor.warnings.extend(doubts(name, &content)?);
-    let parts = &mut editor.container.parts;
-    let count = parts.iter().filter(|part| part.name == name).count();
-    if count > 1 {
-        editor
-            .warnings
-            .push(Error::invalid(format!("there are {count} {name} parts, and the first is replaced")));
+    if let Err(fault) = try_decoding(&frame, name, &content) {
+        let message = format!("the new bytes do not read as {name}: {}", fault.message());
+        editor.warnings.push(Error::invalid(message));
     }
-    match parts.iter_mut().find(|part| part.name == name) {
-        Some(part) => part.data = Some(Data(content)),
-        None => {
-            // The validator wants PRIV last, since its size need not be a multiple of four.
-            let private = parts.last().is_some_and(|part| part.name == FourCc::PRIV);
-            parts.insert(parts.len() - usize::from(private), Part::raw(name, &content));
-        }
+    if let count @ 2.. = frame.parts().iter().filter(|part| part.name == name).count() {
+        let message = format!("there are {count} {name} parts, and the first is replaced");
+        editor.warnings.push(Error::invalid(message));
     }
-    let mut outcome = editor.finish()?;
+    // The validator wants PRIV last, since its size need not be a multiple of four.
+    let ends_with_private = frame.parts().last().is_some_and(|part| part.name == FourCc::PRIV);
+    editor.set(name, content, frame.parts().len() - usize::from(ends_with_private));
+    let mut outcome = editor.finish(WrongDigests::Keep)?;
     if name.is_known() && !matches!(name, FourCc::PRIV | FourCc::ILDN | FourCc::VERS | FourCc::SRCI) {
         outcome.warnings.extend(new_conflicts(shader, &outcome.value));
     }
     Ok(outcome)
 }
 
-fn content(frame: &Frame<'_>, name: FourCc, source: &[u8]) -> Result<Vec<u8>> {
-    if matches!(name, FourCc::DXIL | FourCc::ILDB | FourCc::STAT) && source.starts_with(BITCODE_MAGIC) {
+/// The bytes that `source` gives the part `name`.
+fn content<'a>(frame: &Frame<'_>, name: FourCc, source: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+    if matches!(name, FourCc::DXIL | FourCc::ILDB | FourCc::STAT) && source.starts_with(&bitcode::MAGIC) {
         let program = frame.part(name).or(frame.part(FourCc::DXIL));
         let program = program.ok_or_else(|| {
             Error::invalid("bare bitcode needs a program's header, and this shader has none to lend")
         })?;
-        return with_bitcode(program.data, source.to_vec());
+        return with_bitcode(program.data, source.to_vec()).map(Cow::Owned);
     }
     let may_be_container = !name.is_known() || matches!(name, FourCc::LIBF | FourCc::PRIV);
     match Frame::parse(source).map(|other| other.part(name)) {
-        Ok(Some(part)) => Ok(part.data.to_vec()),
+        Ok(Some(part)) => Ok(part.data.into()),
         Ok(None) if !may_be_container => {
             Err(Error::invalid(format!("the file to take {name} from is a container without that part")))
         }
         Err(fault) if !may_be_container && source.starts_with(&MAGIC) => {
             Err(Error::invalid(format!("the file to take {name} from is a damaged container: {fault}")))
         }
-        _ => Ok(source.to_vec()),
+        _ => Ok(source.into()),
     }
-}
-
-/// Why the bytes would not read as a part of this name.
-fn doubts(name: FourCc, content: &[u8]) -> Result<Vec<Error>> {
-    let alone = Container { parts: vec![Part::raw(name, content)], ..Container::default() }.to_bytes()?;
-    let faults = Container::read(&alone, ReadOptions { raw: true, ..ReadOptions::default() })?.warnings;
-    let doubt = |fault: &Error| {
-        let cause = fault.message().split_once(": ").map_or(fault.message(), |(_, cause)| cause);
-        Error::invalid(format!("the new bytes do not read as {name}: {cause}"))
-    };
-    Ok(faults.iter().map(doubt).collect())
 }
 
 /// Where the parts of `after` are at odds, and those of `before` were not.

@@ -1,7 +1,8 @@
 //! Storing a container's digest.
 
 use crate::dx::{Digest, Signing};
-use crate::inspect::check;
+use crate::inspect::check_all_but_digest;
+use crate::parallel::side_by_side;
 use crate::{Error, Result};
 
 /// How to sign.
@@ -15,24 +16,31 @@ pub struct SignOptions {
 
 /// Stores the digest that the Direct3D runtime wants. No other byte changes.
 ///
-/// That is no validation. Unless forced, it fails for a preview, and where [`check`] finds an error
-/// other than the digest.
+/// That is no validation. Unless forced, it fails for a preview, and where [`check`](crate::inspect::check)
+/// finds an error other than the digest.
 pub fn sign(shader: &[u8], options: SignOptions) -> Result<Vec<u8>> {
     let frame = super::container(shader, "digest")?;
-    let signing = if options.bypass { Signing::Bypass } else { Signing::Signed };
-    let mut signed = shader.to_vec();
-    signing.fixed_digest().unwrap_or_else(|| Digest::of_container(frame.bytes())).store_in(&mut signed);
-    if options.force {
-        return Ok(signed);
-    }
-    if Some(frame.digest()) == Signing::PreviewBypass.fixed_digest() {
+    let is_preview = Some(frame.digest()) == Signing::PreviewBypass.fixed_digest();
+    if is_preview && !options.force {
         return Err(Error::invalid(
             "it is marked as a preview, which runs only in developer mode; `--force` signs it all the same",
         ));
     }
-    let findings = check(&signed);
+    let signing = if options.bypass { Signing::Bypass } else { Signing::Signed };
+    let (digest, checked) = side_by_side(
+        shader.len(),
+        || signing.fixed_digest().unwrap_or_else(|| Digest::of_container(frame.bytes())),
+        || if options.force { Ok(()) } else { refuse_errors(shader) }.map(|()| shader.to_vec()),
+    );
+    let mut signed = checked?;
+    digest.store_in(&mut signed);
+    Ok(signed)
+}
+
+fn refuse_errors(shader: &[u8]) -> Result<()> {
+    let findings = check_all_but_digest(shader);
     let mut errors = findings.iter().filter(|finding| finding.is_error());
-    let Some(first) = errors.next() else { return Ok(signed) };
+    let Some(first) = errors.next() else { return Ok(()) };
     let others = match errors.count() {
         0 => String::new(),
         more => format!(" (`shaderbox check` lists {more} more)"),

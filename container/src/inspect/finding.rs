@@ -91,6 +91,7 @@ pub(super) const REBIND: &str = "`shaderbox rebind` moves a binding everywhere a
 pub(super) const REBIND_OR_FIX: &str = "`shaderbox rebind` moves a binding everywhere at once, and `shaderbox check --fix` makes this follow the program";
 pub(super) const REBIND_OR_STRIP: &str =
     "`shaderbox rebind` moves a binding everywhere at once, and `shaderbox strip` removes this copy";
+pub(super) const SIGN: &str = "`shaderbox sign` writes it";
 pub(super) const STRIP: &str = "`shaderbox strip` removes this copy";
 
 /// A field path under construction.
@@ -161,18 +162,15 @@ impl Finding {
         Self { remedy: Some(remedy), ..self }
     }
 
-    /// Places a finding about a nested container within the outer one.
+    /// Places a finding about a nested container within the outer one, which alone `sign` signs.
     pub(super) fn within(self, outer: &Path) -> Self {
-        Self { path: outer.joined(&self.path).0, ..self }
+        let remedy = self.remedy.map(|remedy| if remedy == SIGN { FIX } else { remedy });
+        Self { path: outer.joined(&self.path).0, remedy, ..self }
     }
 
     /// Whether it is an error.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
-    }
-
-    fn text(&self) -> String {
-        self.remedy.map_or_else(|| self.message.clone(), |remedy| format!("{}; {remedy}", self.message))
     }
 }
 
@@ -196,18 +194,8 @@ impl fmt::Display for Severity {
 /// The finding as an error or warning with the same path, which a document can locate.
 impl From<&Finding> for Error {
     fn from(finding: &Finding) -> Self {
-        let mut error = Self::invalid(finding.text());
-        let mut item = None;
-        for step in finding.path.iter().rev() {
-            error = match (step, item.take()) {
-                (Step::Item(index), _) => {
-                    item = Some(*index);
-                    error
-                }
-                (Step::Key(key), Some(index)) => error.in_item(key.clone(), index),
-                (Step::Key(key), None) => error.in_key(key.clone()),
-            };
-        }
-        error
+        let Finding { message, remedy, path, .. } = finding;
+        Self::invalid(remedy.map_or_else(|| message.clone(), |remedy| format!("{message}; {remedy}")))
+            .in_path(path)
     }
 }

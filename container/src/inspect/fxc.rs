@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dx::rdef::{self, Dimension, InputFlags, InputType, ReturnType};
+use crate::dx::rdef::{self, Dimension, InputFlags, InputType, Reflection, ReturnType};
 use crate::dx::shex::{self, Code, Instruction, Operand, ProgramKind};
 use crate::dx::{ResourceClass, ResourceKind, ShaderKind};
-use crate::dxil::{Access, ElementType, Resource, SamplerKind};
+use crate::dxil::{Access, ElementType, RegisterIndex, Resource, SamplerKind};
 
 // What a declaration's first word holds besides its opcode.
 const DIMENSION_SHIFT: u32 = 11;
@@ -19,8 +19,33 @@ pub(crate) fn stage(code: &Code) -> ShaderKind {
     if code.kind == ProgramKind::Library { ShaderKind::Library } else { ShaderKind(code.kind.0) }
 }
 
+/// What a program binds, and what it does with each.
+///
+/// RDEF has the names, and whole arrays where code before shader model 5.1 declares only the registers it uses.
+pub(crate) fn bindings(code: &Code, reflection: &Reflection) -> Vec<(Resource, Access)> {
+    let sizes: FxHashMap<_, _> = reflection.constant_buffers.iter().map(|it| (&it.name, it.size)).collect();
+    let mut bindings: Vec<_> =
+        reflection.bindings.iter().map(|binding| (reflected(binding), Access::default())).collect();
+    for (resource, _) in bindings.iter_mut().filter(|(resource, _)| resource.class == ResourceClass::CBuffer)
+    {
+        resource.byte_size = sizes.get(&resource.name).copied().unwrap_or(0);
+    }
+    let listed: RegisterIndex<usize> =
+        bindings.iter().map(|(resource, _)| resource.registers()).zip(0..).collect();
+    for (resource, access) in declared(code) {
+        match listed.covering(resource.registers()) {
+            Some(&index) => {
+                bindings[index].0.rasterizer_ordered |= resource.rasterizer_ordered;
+                bindings[index].1 |= access;
+            }
+            None => bindings.push((resource, access)),
+        }
+    }
+    bindings
+}
+
 /// What the code declares, with what it does with each. Resources have no names here.
-pub(crate) fn declared(code: &Code) -> Vec<(Resource, Access)> {
+pub(super) fn declared(code: &Code) -> Vec<(Resource, Access)> {
     let mut resources = Vec::new();
     let mut accesses = FxHashMap::<_, Access>::default();
     for instruction in code.instructions().flatten() {
@@ -93,7 +118,7 @@ fn declaration(instruction: &Instruction, binding: shex::Binding) -> Resource {
 }
 
 /// What RDEF says of a binding.
-pub(crate) fn reflected(binding: &rdef::Binding) -> Resource {
+fn reflected(binding: &rdef::Binding) -> Resource {
     use {InputType as Input, ResourceKind as Kind};
     let kind = match binding.input_type {
         Input::CBuffer => Kind::CBuffer,

@@ -14,14 +14,16 @@ mod finding;
 mod fix;
 pub(crate) mod fxc;
 mod info;
+mod parts;
 mod pipeline;
-mod program;
 mod spirv_index;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use check::check_all_but_digest;
 pub use check::{Coverage, check, check_parts, write_checked};
 pub use finding::{Finding, Rule, Severity};
 pub use fix::fix;
 pub use info::{BindingInfo, DigestState, EntryInfo, Format, Info, PartInfo, PushConstants, Varying, info};
+pub use parts::usual_extension;
 pub use pipeline::{Mismatch, check_pipeline};

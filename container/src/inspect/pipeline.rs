@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::finding::{Finding, Path, Rule, Severity};
+use super::parts::{INPUT_PARTS, PATCH_PARTS};
 use super::{Format, Info, Varying};
 use crate::dx::{FourCc, ShaderKind, SystemValue};
 use crate::{Error, Result};
@@ -84,10 +85,8 @@ fn running_order(shaders: &[Info]) -> Result<Vec<usize>> {
             Stage::Domain => from == Stage::Hull,
             Stage::Geometry => matches!(from, Stage::Vertex | Stage::Domain),
             Stage::Mesh => from == Stage::Amplification,
-            _ => {
-                to == Stage::Pixel
-                    && matches!(from, Stage::Vertex | Stage::Domain | Stage::Geometry | Stage::Mesh)
-            }
+            Stage::Pixel => matches!(from, Stage::Vertex | Stage::Domain | Stage::Geometry | Stage::Mesh),
+            _ => false,
         };
         if !can_follow {
             return refuse(format!("the stage {to} cannot follow the stage {from}"));
@@ -116,16 +115,13 @@ impl Link<'_> {
     fn findings(&self) -> Vec<Finding> {
         let (writer, reader) = (self.writer, self.reader);
         let primitives = writer.patch_or_primitive.iter().filter(|_| writer.stage == Some(ShaderKind::Mesh));
-        let mut findings = self.compare(
-            writer.outputs.iter().chain(primitives),
-            &reader.inputs,
-            &super::program::INPUT_PARTS,
-        );
+        let mut findings =
+            self.compare(writer.outputs.iter().chain(primitives), &reader.inputs, &INPUT_PARTS);
         if reader.stage == Some(ShaderKind::Domain) {
             findings.extend(self.compare(
                 writer.patch_or_primitive.iter(),
                 &reader.patch_or_primitive,
-                &super::program::PATCH_PARTS,
+                &PATCH_PARTS,
             ));
         }
         findings
@@ -165,8 +161,7 @@ impl Link<'_> {
         if is_supplied && (self.is_vulkan() || output.is_none()) {
             return None;
         }
-        let (writer, reader, name) =
-            (self.stage_name(self.writer), self.stage_name(self.reader), self.label(input));
+        let (writer, reader, name) = (stage_name(self.writer), stage_name(self.reader), self.label(input));
         let Some(output) = output else {
             return Some(path.fault(
                 Rule::Pipeline,
@@ -212,10 +207,6 @@ impl Link<'_> {
         }
     }
 
-    fn stage_name(&self, shader: &Info) -> String {
-        format!("{} shader", shader.stage.unwrap_or_default().to_string().to_lowercase())
-    }
-
     fn label(&self, varying: &Varying) -> String {
         match varying.register.filter(|_| self.is_vulkan()) {
             Some(location) if varying.name.is_empty() => format!("location {location}"),
@@ -223,4 +214,8 @@ impl Link<'_> {
             None => format!("{}{}", varying.name, varying.index),
         }
     }
+}
+
+fn stage_name(shader: &Info) -> String {
+    format!("{} shader", shader.stage.unwrap_or_default().to_string().to_lowercase())
 }

@@ -2,8 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::limits::{SHOWN_NAME, TYPE_WALK};
 use crate::spirv::{Decoration, Id, IdMap, Instruction, Module, Op, StorageClass};
 use crate::value::Text;
+
+/// The decorations that are followed through a group.
+const OF_GROUPS: [Decoration; 4] =
+    [Decoration::DescriptorSet, Decoration::Binding, Decoration::Location, Decoration::BufferBlock];
 
 /// An id, or a member of the struct type with that id.
 pub(super) type Target = (Id, Option<u32>);
@@ -23,6 +28,8 @@ pub(super) struct Index<'a> {
     names: FxHashMap<Target, Instruction<'a>>,
     /// The first operand of each decoration, or zero.
     decorations: FxHashMap<(Target, Decoration), u32>,
+    /// For each struct, the offset and number of the members that lie first and last.
+    ends: FxHashMap<Id, [(u32, u32); 2]>,
     variables: Vec<Instruction<'a>>,
 }
 
@@ -32,18 +39,22 @@ impl<'a> Index<'a> {
             definitions: IdMap::new(module.words.len()),
             names: FxHashMap::default(),
             decorations: FxHashMap::default(),
+            ends: FxHashMap::default(),
             variables: Vec::new(),
         };
         for instruction in module.instructions().take_while(|instruction| instruction.op() != Op::Function) {
-            let mut decorate = |target, decoration, rest: &[u32]| {
-                index
-                    .decorations
-                    .insert((target, Decoration(decoration)), rest.first().copied().unwrap_or(0));
-            };
             match (instruction.op(), instruction.operands()) {
-                (Op::Decorate, &[id, decoration, ref rest @ ..]) => decorate((id, None), decoration, rest),
+                (Op::Decorate, &[id, decoration, ref rest @ ..]) => {
+                    index.decorate((id, None), Decoration(decoration), rest.first().copied());
+                }
                 (Op::MemberDecorate, &[id, member, decoration, ref rest @ ..]) => {
-                    decorate((id, Some(member)), decoration, rest)
+                    index.decorate((id, Some(member)), Decoration(decoration), rest.first().copied());
+                }
+                (Op::GroupDecorate, &[group, ref targets @ ..]) => {
+                    for decoration in OF_GROUPS {
+                        let Some(value) = index.decoration((group, None), decoration) else { continue };
+                        targets.iter().for_each(|&id| index.decorate((id, None), decoration, Some(value)));
+                    }
                 }
                 (Op::Name, &[id, ..]) => _ = index.names.insert((id, None), instruction),
                 (Op::MemberName, &[id, member, ..]) => {
@@ -57,6 +68,19 @@ impl<'a> Index<'a> {
             }
         }
         index
+    }
+
+    fn decorate(&mut self, target: Target, decoration: Decoration, value: Option<u32>) {
+        self.decorations.insert((target, decoration), value.unwrap_or(0));
+        if let ((id, Some(member)), Decoration::Offset, Some(offset)) = (target, decoration, value) {
+            let [first, last] = self.ends.entry(id).or_insert([(offset, member); 2]);
+            (*first, *last) = ((offset, member).min(*first), (offset, member).max(*last));
+        }
+    }
+
+    /// The offset and number of the members of a struct that lie first and last, in any order of declaration.
+    pub fn outer_members(&self, ty: Id) -> Option<[(u32, u32); 2]> {
+        self.ends.get(&ty).copied()
     }
 
     /// The opcode that defines `id`, and its operands after the result.
@@ -80,7 +104,7 @@ impl<'a> Index<'a> {
         let words = self.names.get(&target).and_then(|instruction| instruction.operands().get(operand..));
         let words = words.unwrap_or_default();
         let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|byte| *byte != 0);
-        Text(bytes.take(crate::limits::SHOWN_NAME).collect())
+        Text(bytes.take(SHOWN_NAME).collect())
     }
 
     /// A variable's name, or else that of its block.
@@ -113,7 +137,7 @@ impl<'a> Index<'a> {
     /// What lies inside any arrays around `ty`, and how many there are unless that is open.
     pub fn element(&self, mut ty: Id) -> (Id, Option<u32>) {
         let mut count = Some(1u32);
-        for _ in 0..crate::limits::TYPE_WALK {
+        for _ in 0..TYPE_WALK {
             (ty, count) = match self.definition(ty) {
                 (Op::TypeArray, &[element, length]) => (
                     element,

@@ -51,11 +51,6 @@ impl Data {
     pub fn if_any(bytes: &[u8]) -> Option<Self> {
         (!bytes.is_empty()).then(|| bytes.into())
     }
-
-    /// Whether there are no bytes.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
 }
 
 fn describe_bad_hex(text: &str, at: usize) -> String {

@@ -6,6 +6,8 @@
 
 use serde::{Serialize, Serializer};
 
+use super::SetFlags;
+
 macro_rules! marks {
     ($($(#[$doc:meta])* $variant:ident $(=> $function:ident)?,)*) => {
         /// Something to know about a value.
@@ -52,6 +54,8 @@ marks! {
     Computed,
     /// The field says which item of its list this is, so a diff pairs items by it.
     Identity => identity,
+    /// The text names an item of a list by position and name, as `2_Output` does.
+    Reference => reference,
     /// The field chooses how content is laid out, never what it is.
     Layout => layout,
     /// The field is LLVM IR, whose numbered names a diff sees through.
@@ -104,7 +108,7 @@ pub fn usual<T: Serialize + Default + PartialEq, S: Serializer>(
     value: &T,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    Mark::Usual.on_if(*value == T::default(), value).serialize(serializer)
+    Mark::Usual.on_if(is_default(value), value).serialize(serializer)
 }
 
 /// Whether a field has its type's default value, for `skip_serializing_if`.
@@ -123,4 +127,13 @@ pub fn usual_flow<T: Serialize + Default + PartialEq, S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     Mark::Usual.on_if(is_default(value), Mark::Flow.on(value)).serialize(serializer)
+}
+
+/// [`usual_flow`] for flags. It leaves out the clear ones, which would be most of a long list's tree.
+pub(crate) fn flags<T: Copy + Into<SetFlags>, S: Serializer>(
+    flags: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let set: SetFlags = (*flags).into();
+    Mark::Usual.on_if(set.1 == 0, Mark::Flow.on(set)).serialize(serializer)
 }

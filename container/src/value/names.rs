@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::{MapAccess, Visitor};
 use serde::ser::SerializeStruct;
-use serde::{Deserializer, Serializer};
+use serde::{Deserializer, Serialize, Serializer};
 
 use super::{Mark, parse_integer};
 
@@ -145,10 +145,20 @@ impl FlagNames {
         self.masks.iter().fold(bits, |rest, mask| rest & !mask)
     }
 
-    pub fn serialize<S: Serializer>(self, bits: u64, serializer: S) -> Result<S::Ok, S::Error> {
+    /// A clear flag is there as `false` if `has_clear`, for LLVM's dialect to print.
+    pub fn serialize<S: Serializer>(
+        self,
+        bits: u64,
+        has_clear: bool,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Flags", self.keys.len())?;
         for (key, set) in self.flags(bits) {
-            fields.serialize_field(key, &Mark::Usual.on_if(!set, set))?;
+            if set || has_clear {
+                fields.serialize_field(key, &Mark::Usual.on_if(!set, set))?;
+            } else {
+                fields.skip_field(key)?;
+            }
         }
         if self.unnamed(bits) != 0 {
             fields.serialize_field(Self::OTHER, &Mark::Hex.on(self.unnamed(bits)))?;
@@ -165,6 +175,15 @@ impl FlagNames {
         let bits = deserializer.deserialize_struct("Flags", self.keys, self)?;
         T::try_from(bits)
             .map_err(|_| serde::de::Error::custom(format_args!("the flags {bits:#X} do not fit their field")))
+    }
+}
+
+/// Flags of any type, of which only those that are set are serialized.
+pub(crate) struct SetFlags(pub FlagNames, pub u64);
+
+impl Serialize for SetFlags {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(self.1, false, serializer)
     }
 }
 
@@ -229,6 +248,12 @@ macro_rules! wire_flags {
             }
         }
 
+        impl From<$type> for $crate::value::SetFlags {
+            fn from(flags: $type) -> Self {
+                Self($type::NAMES, flags.0.into())
+            }
+        }
+
         impl std::ops::BitOr for $type {
             type Output = Self;
 
@@ -239,7 +264,7 @@ macro_rules! wire_flags {
 
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-                Self::NAMES.serialize(self.0.into(), serializer)
+                Self::NAMES.serialize(self.0.into(), true, serializer)
             }
         }
 

@@ -9,3 +9,10 @@
 # RUN: sed 's/NumThreadsX: .*/NumThreadsX: 32/' a.yaml > odd.yaml && shaderbox sign odd.yaml -o %t
 # RUN: test ! -e %t && shaderbox sign odd.yaml --force | dxc2yaml | grep -m1 Hash:
 # RUN: shaderbox sign fixtures/scale.spv -o %t
+# Among several files, SPIR-V is passed over.
+# RUN: mkdir mixed && cp fixtures/scale.dxil fixtures/scale.spv fixtures/scale.spv.yaml fixtures/scale.hlsl mixed
+# RUN: shaderbox sign mixed --in-place
+# A container within another is signed by `check --fix`.
+# RUN: echo '--- !dxcontainer { Parts: [ { Name: LIBF, Container: { Header: { Hash: Unsigned } } } ] }' > nested.yaml
+# RUN: shaderbox check nested.yaml | head -1 | sed 's/makes it [0-9a-f]*//'
+# RUN: shaderbox check --fix nested.yaml 2>/dev/null | dxc2yaml | grep Hash:

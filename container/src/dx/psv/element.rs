@@ -85,7 +85,7 @@ impl SignatureElement {
 
     /// Refuses a value that [`Self::to_record`] would cut.
     pub(super) fn check(&self) -> Result<()> {
-        check_name(&self.name, "Name")?;
+        check_name(&self.name).map_err(|error| error.in_key("Name"))?;
         if self.indices.len() > u8::MAX.into() {
             return Err(Error::invalid("an element has at most 255 rows").in_key("Indices"));
         }

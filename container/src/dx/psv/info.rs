@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::tables::{Masks, StreamMasks, by_stream, stream_masks};
+use super::tables::{Masks, StreamMasks, TableLayout, by_stream, stream_masks};
 use super::{ResourceBinding, SignatureElement, needs_version};
 use crate::dx::strings::{Layout, layout_hint};
 use crate::dx::{
@@ -168,6 +168,9 @@ psv_info! {
         /// The patch constants, or a mesh shader's outputs for each primitive.
         #[serde(serialize_with = "usual_if_empty")]
         pub sig_patch_or_prim_elements: Option<Vec<SignatureElement>>,
+        /// The counts of vectors for which the tables below are written, so that they can follow an edit of those.
+        #[serde(default, serialize_with = "layout_hint")]
+        pub table_layout: Option<TableLayout>,
         /// For each stream, the output components that depend on the view.
         #[serde(default, deserialize_with = "stream_masks")]
         pub output_vector_masks: Computed<StreamMasks>,

@@ -12,13 +12,14 @@ pub use element::SignatureElement;
 pub use info::{PsvInfo, StreamVectors};
 pub use resource::ResourceBinding;
 pub(crate) use tables::Lengths;
-pub use tables::{Masks, StreamMasks};
+pub use tables::{Masks, StreamMasks, TableLayout};
 
 use self::element::{ElementRecord, IndexTable};
 use super::content::{Content, Reading, Writing};
 use super::strings::{EmptyName, Layout, StringTable, check_name};
 use super::wire::{Budget, Cursor, U32, narrow};
 use super::{ProgramView, ShaderKind};
+use crate::limits::SEMANTIC_INDICES;
 use crate::value::{Computed, Data};
 use crate::{Error, Result};
 
@@ -148,7 +149,7 @@ impl PsvInfo {
     }
 
     fn name_table(&self) -> Result<StringTable> {
-        check_name(self.entry_name.as_deref().unwrap_or_default(), "EntryName")?;
+        self.entry_name.iter().try_for_each(check_name).map_err(|error| error.in_key("EntryName"))?;
         Ok(match &self.layout {
             Some(layout) => layout.build(&self.names(), EmptyName::First),
             None => StringTable::tail_merged(&self.names()),
@@ -200,6 +201,11 @@ impl PsvInfo {
         self.sig_output_elements = lists.pop();
         self.sig_input_elements = lists.pop();
         self.element_stride = stride.map_or(Computed::Auto, Computed::Observed);
+        if self.elements().map(|element| element.indices.len()).sum::<usize>().max(indices.len())
+            > SEMANTIC_INDICES
+        {
+            return Err(Error::limit(format!("there are more than {SEMANTIC_INDICES} semantic indices")));
+        }
         self.layout = self.infer_layout(&names, indices, index_offsets);
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::{PsvInfo, SignatureElement, StreamVectors};
 use crate::dx::ShaderKind;
 use crate::dx::content::Writing;
 use crate::dx::wire::{Cursor, U32};
-use crate::value::{Computed, Mark};
+use crate::value::{Computed, Mark, mark};
 use crate::{Error, Result};
 
 /// Words of bits, one bit for each component.
@@ -59,6 +59,62 @@ impl Serialize for Masks {
     }
 }
 
+/// The counts of vectors that give the tables their shapes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct TableLayout {
+    /// Those of the inputs.
+    pub inputs: u8,
+    /// Those of each stream's outputs.
+    pub outputs: StreamVectors,
+    /// Those of the patch constants or primitives.
+    #[serde(serialize_with = "mark::usual")]
+    pub patch: u8,
+}
+
+/// One stream's table: some masks of so many words each.
+#[derive(Clone, Copy)]
+struct Shape {
+    masks: usize,
+    words: usize,
+}
+
+impl Shape {
+    /// One mask for the components of these vectors.
+    fn mask(vectors: u8) -> Self {
+        Self { masks: 1, words: usize::from(vectors).div_ceil(8) }
+    }
+
+    /// A mask of `to` for each component of `from`.
+    fn map(from: u8, to: u8) -> Self {
+        Self { masks: 4 * usize::from(from), ..Self::mask(to) }
+    }
+
+    fn length(self) -> usize {
+        self.masks * self.words
+    }
+
+    /// `table`, which has the shape `old`, in this one. Each bit keeps its meaning, and new ones are clear.
+    fn refit(self, table: &[u32], old: Self) -> Vec<u32> {
+        let word = |mask, word| (word < old.words).then(|| table.get(mask * old.words + word)).flatten();
+        (0..self.length()).map(|at| word(at / self.words, at % self.words).copied().unwrap_or(0)).collect()
+    }
+}
+
+impl TableLayout {
+    /// The shapes of each table, in the order of [`PsvInfo::tables`].
+    fn shapes(self) -> [Vec<Shape>; 5] {
+        let Self { inputs, outputs: StreamVectors(outputs), patch } = self;
+        [
+            outputs.map(Shape::mask).into(),
+            vec![Shape::mask(patch)],
+            outputs.map(|outputs| Shape::map(inputs, outputs)).into(),
+            vec![Shape::map(inputs, patch)],
+            vec![Shape::map(patch, outputs[0])],
+        ]
+    }
+}
+
 /// The length in words of each table that the part has.
 pub(crate) struct Lengths {
     pub output_masks: Option<[usize; 4]>,
@@ -88,27 +144,37 @@ impl PsvInfo {
         Some(count_vectors(self.element_lists()[2], 0))
     }
 
-    pub(crate) fn lengths(&self, stage: Option<ShaderKind>) -> Lengths {
-        let inputs = self.sig_input_vectors.or(self.counted_input_vectors()).unwrap_or(0);
-        let outputs =
-            self.sig_output_vectors.or(self.counted_output_vectors().map(Into::into)).unwrap_or_default().0;
-        let stated_patch = if stage == Some(ShaderKind::Mesh) {
-            self.sig_prim_vectors
-        } else {
-            self.sig_patch_const_or_prim_vectors
-        };
-        let patch = stated_patch.or(self.counted_patch_vectors()).unwrap_or(0);
+    fn vectors(&self, stage: Option<ShaderKind>) -> TableLayout {
+        let is_mesh = stage == Some(ShaderKind::Mesh);
+        let patch = if is_mesh { self.sig_prim_vectors } else { self.sig_patch_const_or_prim_vectors };
+        TableLayout {
+            inputs: self.sig_input_vectors.or(self.counted_input_vectors()).unwrap_or(0),
+            outputs: self
+                .sig_output_vectors
+                .or(self.counted_output_vectors().map(Into::into))
+                .unwrap_or_default(),
+            patch: patch.or(self.counted_patch_vectors()).unwrap_or(0),
+        }
+    }
 
-        let mask = |vectors: u8| usize::from(vectors).div_ceil(8);
-        let map = |from: u8, to: u8| 4 * usize::from(from) * mask(to);
+    /// Which of [`Self::tables`] the part has.
+    fn has_tables(&self, stage: Option<ShaderKind>) -> [bool; 5] {
         let uses_view = self.uses_view_id.unwrap_or(0) != 0;
-        let is = |kind| stage == Some(kind);
+        let [is_hull, is_domain, is_mesh] =
+            [ShaderKind::Hull, ShaderKind::Domain, ShaderKind::Mesh].map(|kind| stage == Some(kind));
+        [uses_view, uses_view && (is_hull || is_mesh), true, is_hull, is_domain]
+    }
+
+    pub(crate) fn lengths(&self, stage: Option<ShaderKind>) -> Lengths {
+        let (shapes, has) = (self.vectors(stage).shapes(), self.has_tables(stage));
+        let single = |table: usize| has[table].then(|| shapes[table][0].length());
+        let by_stream = |table: usize| std::array::from_fn(|stream| shapes[table][stream].length());
         Lengths {
-            output_masks: uses_view.then(|| outputs.map(mask)),
-            patch_masks: (uses_view && (is(ShaderKind::Hull) || is(ShaderKind::Mesh))).then(|| mask(patch)),
-            input_output: outputs.map(|outputs| map(inputs, outputs)),
-            input_patch: is(ShaderKind::Hull).then(|| map(inputs, patch)),
-            patch_output: is(ShaderKind::Domain).then(|| map(patch, outputs[0])),
+            output_masks: has[0].then(|| by_stream(0)),
+            patch_masks: single(1),
+            input_output: by_stream(2),
+            input_patch: single(3),
+            patch_output: single(4),
         }
     }
 
@@ -121,9 +187,11 @@ impl PsvInfo {
         self.input_output_map = read_table(Some(lengths.input_output), cursor);
         self.input_patch_map = read_single(lengths.input_patch, cursor);
         self.patch_output_map = read_single(lengths.patch_output, cursor);
+        let has_bits = self.given_tables().next().is_some();
+        self.table_layout = has_bits.then(|| self.vectors(self.shader_stage));
     }
 
-    /// Each table's key, and its rows if they are given.
+    /// Each table's key and, if it is given, its words for each stream.
     fn tables(&self) -> [(&'static str, Option<&[Masks]>); 5] {
         [
             ("OutputVectorMasks", self.output_vector_masks.fixed().map(StreamMasks::as_slice)),
@@ -141,37 +209,37 @@ impl PsvInfo {
     }
 
     pub(super) fn write_tables(&self, stage: Option<ShaderKind>, writing: &mut Writing<'_>) {
-        let Lengths { output_masks, patch_masks, input_output, input_patch, patch_output } =
-            self.lengths(stage);
-        let single = |length: Option<usize>| vec![length.unwrap_or(0)];
-        let lengths = [
-            output_masks.unwrap_or_default().to_vec(),
-            single(patch_masks),
-            input_output.to_vec(),
-            single(input_patch),
-            single(patch_output),
-        ];
-        for ((key, rows), lengths) in self.tables().into_iter().zip(lengths) {
-            match rows {
-                Some(rows) => {
-                    rows.iter().for_each(|row| writing.put_words(&row.0));
-                    let given: Vec<usize> = rows.iter().map(|row| row.0.len()).collect();
-                    if given != lengths && !writing.options.llvm {
-                        let message = format!(
-                            "{given:?} words are written, but the counts of vectors call for {lengths:?}, so the \
-                             part is malformed; give that many, or remove this key for zeros"
-                        );
-                        writing.warnings.push(Error::invalid(message).in_key(key));
-                    }
-                }
+        let (shapes, has) = (self.vectors(stage).shapes(), self.has_tables(stage));
+        let old_shapes = self.table_layout.map(TableLayout::shapes);
+        for (table, (key, streams)) in self.tables().into_iter().enumerate() {
+            let shape = |stream: usize| if has[table] { shapes[table][stream] } else { Shape::mask(0) };
+            let lengths: Vec<usize> = (0..shapes[table].len()).map(|stream| shape(stream).length()).collect();
+            let Some(streams) = streams else {
                 // yaml2obj does not know of a mesh shader's masks for its primitives.
-                None if writing.options.llvm => {}
-                None => writing.put_words(&vec![0; lengths.iter().sum()]),
+                writing.put_words(&vec![0; if writing.options.llvm { 0 } else { lengths.iter().sum() }]);
+                continue;
+            };
+            let mut written = Vec::new();
+            for (stream, Masks(words)) in streams.iter().enumerate() {
+                let old = old_shapes.as_ref().map(|shapes| shapes[table][stream]);
+                let refitted =
+                    old.filter(|old| old.length() == words.len()).map(|old| shape(stream).refit(words, old));
+                let words = refitted.as_ref().unwrap_or(words);
+                writing.put_words(words);
+                written.push(words.len());
+            }
+            if written != lengths && !writing.options.llvm {
+                let message = format!(
+                    "{written:?} words are written, but the counts of vectors call for {lengths:?}, so the \
+                     part is malformed; give that many, or remove this key for zeros"
+                );
+                writing.warnings.push(Error::invalid(message).in_key(key));
             }
         }
     }
 
     pub(super) fn restrict_tables_to_llvm(&mut self) {
+        self.table_layout = None;
         self.output_vector_masks.pin();
         self.patch_or_prim_masks.pin();
         self.input_output_map.pin();

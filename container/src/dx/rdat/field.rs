@@ -176,8 +176,9 @@ numbers!(u8, u16, u32);
 /// Declares a record once: its model, its reader and its writer.
 ///
 /// Fields are listed in the order in which DXC adds what they point at, since the validator wants DXC's very
-/// bytes. A string after `;` is the field's mark, and `=> kind is A | B` makes a field an arm of a union. A record with `in TYPE, SIZES` has a table, and
-/// a field of its type is an index into that; any other lies within its owner.
+/// bytes. A string after `;` is the field's mark, and `=> kind is A | B` makes a field an arm of a union.
+/// A record with `in TYPE, SIZES` has a table, and a field of its type is an index into that; any other lies
+/// within its owner.
 macro_rules! records {
     ($(
         $(#[$doc:meta])* $name:ident $(in $table:literal, $sizes:expr;)? {

@@ -18,7 +18,8 @@ pub use schema::*;
 
 use self::pools::{Builder, INDEX_ARRAYS, KNOWN_PARTS, Pools, RAW_BYTES, STRINGS, VERSION};
 use super::content::{Content, Reading, Writing};
-use super::linked::{bytes_of, each, terminated, words};
+use super::linked::{Reader, bytes_of, each, terminated, words};
+use super::wire::Budget;
 use crate::Result;
 use crate::value::{Data, Mark, Text, mark};
 
@@ -168,8 +169,8 @@ impl RuntimeData {
         Ok([bytes_of(&header), body].concat())
     }
 
-    fn decode(bytes: &[u8], table_numbers: TableNumbers) -> Result<Self> {
-        let pools = Pools::parse(bytes, table_numbers)?;
+    fn decode(bytes: &[u8], budget: Budget, table_numbers: TableNumbers) -> Result<Self> {
+        let pools = Pools::parse(Reader::within(bytes, budget), table_numbers)?;
         let unknown = pools.parts.iter().filter(|part| !KNOWN_PARTS.contains(&part.0));
         let mut data = Self {
             resources: pools.table()?,
@@ -192,10 +193,11 @@ impl RuntimeData {
 }
 
 impl Content for RuntimeData {
-    fn read(bytes: &[u8], _: &mut Reading<'_>) -> Result<Self> {
+    fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Self> {
+        let budget = reading.generous_budget(bytes);
         // Nothing states the numbering, but under the wrong one the last stage's table is missing.
-        Self::decode(bytes, TableNumbers::Current)
-            .or_else(|error| Self::decode(bytes, TableNumbers::DXC18).or(Err(error)))
+        Self::decode(bytes, budget.clone(), TableNumbers::Current)
+            .or_else(|error| Self::decode(bytes, budget, TableNumbers::DXC18).or(Err(error)))
     }
 
     fn write(&self, writing: &mut Writing<'_>) -> Result<()> {

@@ -40,8 +40,7 @@ fn dangling(what: &str, at: impl std::fmt::Display) -> Error {
 }
 
 impl<'a> Pools<'a> {
-    pub fn parse(bytes: &'a [u8], numbers: TableNumbers) -> Result<Self> {
-        let reader = Reader::new(bytes);
+    pub fn parse(reader: Reader<'a>, numbers: TableNumbers) -> Result<Self> {
         let [VERSION, count] = reader.words(0)? else {
             return Err(Error::malformed(0, "only version 0x10 is known"));
         };

@@ -8,7 +8,7 @@ use super::field::{Field, Place, Row, word};
 use super::pools::{Builder, Pools};
 use super::schema::Resource;
 use crate::dx::{Content, FourCc, RootSignature};
-use crate::value::{Data, Text};
+use crate::value::{Data, Text, mark};
 use crate::{Error, Result};
 
 /// One of the library's resources, as `2_Output`: its position in the list, and its name.
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// Either is enough. The name is tried first, so that the reference survives both a new item and a new name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct ResourceReference(pub Text);
+pub struct ResourceReference(#[serde(serialize_with = "mark::reference")] pub Text);
 
 impl ResourceReference {
     /// The position, if there is one, and the name.

@@ -12,7 +12,7 @@ use crate::dx::{
     ResourceKind, SemanticKind, ShaderKind, TessellatorDomain, TessellatorOutputPrimitive,
 };
 use crate::dxil::ElementType;
-use crate::value::mark::{flow, hex, identity, usual, usual_flow};
+use crate::value::mark::{flags, flow, hex, identity, usual};
 use crate::value::{Data, Mark, Text, mark};
 
 numbers! {
@@ -46,7 +46,7 @@ records! {
         "Space" space: u32 = word(12),
         "LowerBound" lower_bound: u32 = word(16),
         "UpperBound" upper_bound: u32 = word(20),
-        "Flags" flags: ResourceFlags = word(28); "usual_flow",
+        "Flags" flags: ResourceFlags = word(28); "flags",
     }
 
     /// A function that the library defines. The fields from byte 44 on came with validator 1.8.
@@ -58,8 +58,8 @@ records! {
         "FunctionDependencies" dependencies: Option<Vec<Text>> = word(12),
         "PayloadSizeInBytes" payload_size: u32 = word(20); "usual",
         "AttributeSizeInBytes" attribute_size: u32 = word(24); "usual",
-        "Features" features: FeatureFlags = bits(28, 0, 40); "usual_flow",
-        "OptionalFeatures" optional_features: OptionalFeatures = bits(33, 0, 24); "usual_flow",
+        "Features" features: FeatureFlags = bits(28, 0, 40); "flags",
+        "OptionalFeatures" optional_features: OptionalFeatures = bits(33, 0, 24); "flags",
         "ShaderStageFlag" stages: Stages = word(36),
         "MinShaderTarget" min_shader_target: ShaderTarget = word(40); "flow",
         "MinimumExpectedWaveLaneCount" min_wave_size: Option<u8> = byte(44); "usual_zero",
@@ -140,7 +140,7 @@ records! {
     /// An input or output of a node.
     Port in 10, (8, 8); {
         "Kind" kind: PortKind = byte(0),
-        "Flags" flags: PortFlags = bits(1, 0, 24); "usual_flow",
+        "Flags" flags: PortFlags = bits(1, 0, 24); "flags",
         "Attribs" attributes: Option<Vec<PortAttribute>> = word(4); "rows",
     }
 

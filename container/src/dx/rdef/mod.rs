@@ -11,6 +11,7 @@ pub(crate) use read::rebind;
 
 use super::ResourceClass;
 use super::content::{Content, Reading, Writing};
+use super::linked::Reader;
 use crate::dxil::Registers;
 use crate::value::{Computed, Mark, Text, deserialize_parsed, mark, parse_f32, parse_integer};
 
@@ -28,7 +29,7 @@ pub struct Reflection {
     #[serde(default, serialize_with = "mark::producer")]
     pub creator: Text,
     /// The compiler's options.
-    #[serde(default, serialize_with = "mark::usual_flow")]
+    #[serde(default, serialize_with = "mark::flags")]
     pub flags: CompileFlags,
     /// How many interfaces the program binds.
     #[serde(default, serialize_with = "mark::usual")]
@@ -77,7 +78,7 @@ pub struct Binding {
     #[serde(rename = "ID")]
     pub id: Option<u32>,
     /// How it was declared.
-    #[serde(default, serialize_with = "mark::usual_flow")]
+    #[serde(default, serialize_with = "mark::flags")]
     pub flags: InputFlags,
 }
 
@@ -94,7 +95,7 @@ pub struct ConstantBuffer {
     /// The size in bytes.
     pub size: u32,
     /// How it was declared.
-    #[serde(default, serialize_with = "mark::usual_flow")]
+    #[serde(default, serialize_with = "mark::flags")]
     pub flags: BufferFlags,
     /// The content.
     #[serde(default)]
@@ -113,7 +114,7 @@ pub struct Variable {
     /// The size in bytes.
     pub size: u32,
     /// How it was declared, and whether it is used.
-    #[serde(default, serialize_with = "mark::usual_flow")]
+    #[serde(default, serialize_with = "mark::flags")]
     pub flags: VariableFlags,
     /// The type.
     #[serde(rename = "Type", serialize_with = "brief_type")]
@@ -304,12 +305,13 @@ impl Reflection {
 }
 
 impl Content for Reflection {
-    fn read(bytes: &[u8], _: &mut Reading<'_>) -> crate::Result<Self> {
-        Self::decode(bytes)
+    fn read(bytes: &[u8], reading: &mut Reading<'_>) -> crate::Result<Self> {
+        Self::decode(Reader::within(bytes, reading.generous_budget(bytes)))
     }
 
     fn write(&self, writing: &mut Writing<'_>) -> crate::Result<()> {
-        writing.put(&*self.encode()?);
+        let bytes = self.encode(writing.options.max_size)?;
+        writing.put(&*bytes);
         Ok(())
     }
 }

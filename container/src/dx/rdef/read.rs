@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::dx::linked::{Reader, halves, words};
+use crate::dx::FourCc;
+use crate::dx::linked::{halves, words};
 use crate::limits::TYPE_NESTING;
 use crate::{Error, Result};
 
 impl Reflection {
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        let reader = Reader::new(bytes);
+    pub(super) fn decode(reader: Reader<'_>) -> Result<Self> {
         let [buffer_count, buffers, binding_count, bindings, target, flags, creator] = reader.words(0)?;
         let [extension @ .., interface_slots] = reader.words::<8>(28).unwrap_or_default();
         let longer = [RecordFormat::D3D11, RecordFormat::D3D12]
@@ -48,7 +48,7 @@ impl Reflection {
 pub fn rebind(part: &[u8], edit: impl Fn(ResourceClass, &mut u32, &mut u32)) -> Result<Vec<u8>> {
     const BIND_POINT: usize = 20;
     const SPACE: usize = 32;
-    let reflection = Reflection::decode(part)?;
+    let reflection = Reflection::from_bytes(FourCc::RDEF, part)?;
     let size = reflection.record_format.known().map_or(SPACE, |format| format.sizes().binding);
     let [_, _, _, offset] = words(part);
     let mut part = part.to_vec();

@@ -7,14 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::dx::linked::{Writer, bytes_of, each, joined};
+use crate::dx::wire::check_size;
 use crate::limits::DEFAULT_VALUE_SIZE;
 use crate::{Error, Result};
 
 impl Reflection {
-    pub(super) fn encode(&self) -> Result<Vec<u8>> {
+    pub(super) fn encode(&self, max_size: usize) -> Result<Vec<u8>> {
         let format = self.record_format.or(self.usual_format());
         let is_vkd3d = self.layout == Some(Layout::Vkd3d);
-        let mut blocks = Blocks { writer: Writer::default(), format, is_vkd3d, types: FxHashMap::default() };
+        let mut blocks =
+            Blocks { writer: Writer::default(), format, is_vkd3d, max_size, types: FxHashMap::default() };
         blocks.needs(RecordFormat::D3D11, "InterfaceSlots", self.interface_slots != 0)?;
         let sizes = format.sizes();
         blocks.writer.reserve(sizes.header);
@@ -48,6 +50,7 @@ struct Blocks<'a> {
     writer: Writer,
     format: RecordFormat,
     is_vkd3d: bool,
+    max_size: usize,
     /// The types so far.
     types: FxHashMap<&'a Type, u32>,
 }
@@ -121,6 +124,8 @@ impl<'a> Blocks<'a> {
         let name = self.name(&variable.name)?;
         let value_type = self.value_type(&variable.value_type).map_err(|error| error.in_key("Type"))?;
         let default = variable.default_words()?.map_or(0, |words| self.block(&words));
+        // Zeros fill a default value, so a short document can ask for much.
+        check_size(default as usize, self.max_size).map_err(|error| error.in_key("Size"))?;
         let (texture, sampler) = (textures.start.cast_unsigned(), samplers.start.cast_unsigned());
         Ok([
             name,

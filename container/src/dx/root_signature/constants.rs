@@ -1,10 +1,22 @@
 //! The named numbers of root signatures.
 
+use crate::dx::ResourceClass;
 use crate::value::wire_enum;
 
 wire_enum! {
     /// What a root parameter is.
     pub struct RootParameterType(u32) { DescriptorTable = 0, Constants32Bit = 1, CBV = 2, SRV = 3, UAV = 4 }
+}
+
+impl RootParameterType {
+    /// The register file that constants or a root descriptor are bound in.
+    pub(crate) fn class(self) -> ResourceClass {
+        match self {
+            Self::SRV => ResourceClass::SRV,
+            Self::UAV => ResourceClass::UAV,
+            _ => ResourceClass::CBuffer,
+        }
+    }
 }
 
 wire_enum! {

@@ -51,7 +51,7 @@ impl Instruction {
     }
 
     /// If this tells level 9 hardware where the clip planes are, passes each one's `b` register through `map`.
-    pub fn clip_plane_buffers(&mut self, map: impl Fn(u32) -> u32) {
+    pub(crate) fn map_clip_plane_buffers(&mut self, map: impl Fn(u32) -> u32) {
         if (self.opcode, self.controls) == (Opcode::CUSTOM_DATA, CLIP_PLANES_CLASS) {
             // After the count, each mapping has two words and starts with a 16-bit register.
             for word in self.words.iter_mut().skip(1).step_by(2) {
@@ -86,7 +86,7 @@ impl Code {
     }
 
     /// Removes the blocks of comments and debug data, and says whether there were any.
-    pub fn remove_comments(&mut self) -> bool {
+    pub(crate) fn remove_comments(&mut self) -> bool {
         let is_comment = |words: &&[u32]| {
             COMMENT_CLASSES.map(|class| class | u32::from(Opcode::CUSTOM_DATA.0)).contains(&words[0])
         };

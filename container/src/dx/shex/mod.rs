@@ -24,6 +24,7 @@ pub use opcode::Opcode;
 pub use operand::{Components, Index, Operand, RegisterFile};
 
 use super::content::{Content, Reading, Writing};
+use super::wire::check_bits;
 use crate::value::{Computed, wire_enum};
 use crate::{Error, Result};
 
@@ -87,12 +88,17 @@ impl Code {
         Ok((code, &bytes[4 * length..]))
     }
 
-    /// Appends the bytes of a part.
-    pub fn write(&self, out: &mut Vec<u8>) {
-        out.extend([self.version.0 << 4 | self.version.1, 0]);
-        out.extend(self.kind.0.to_le_bytes());
-        out.extend(self.length().to_le_bytes());
-        out.extend(self.words.iter().flat_map(|word| word.to_le_bytes()));
+    /// The bytes of a part.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_stating(self.length())
+    }
+
+    fn to_bytes_stating(&self, length: u32) -> Vec<u8> {
+        let mut bytes = vec![self.version.0 << 4 | self.version.1, 0];
+        bytes.extend(self.kind.0.to_le_bytes());
+        bytes.extend(length.to_le_bytes());
+        bytes.extend(self.words.iter().flat_map(|word| word.to_le_bytes()));
+        bytes
     }
 
     fn length(&self) -> u32 {
@@ -125,12 +131,10 @@ impl Shader {
 
     /// Assembles the listing.
     pub fn code(&self) -> Result<Code> {
-        for (key, number) in [("MajorVersion", self.major_version), ("MinorVersion", self.minor_version)] {
-            if number > 15 {
-                return Err(Error::invalid(format!("{number} does not fit; the most is 15")).in_key(key));
-            }
-        }
-        let version = (self.major_version, self.minor_version);
+        let version = (
+            check_bits(self.major_version, 4, "MajorVersion")?,
+            check_bits(self.minor_version, 4, "MinorVersion")?,
+        );
         let mut code =
             Code { kind: self.shader_kind, version, words: Vec::with_capacity(self.instructions.len() / 4) };
         parse::parse(&self.instructions, &code.profile(), &mut code.words)
@@ -145,10 +149,9 @@ impl Content for Shader {
     }
 
     fn write(&self, writing: &mut Writing<'_>) -> Result<()> {
-        let (code, start) = (self.code()?, writing.out.len());
-        code.write(&mut writing.out);
-        let size = writing.stated(&self.size, code.length(), "Size");
-        writing.out[start + 4..start + HEADER_SIZE].copy_from_slice(&size.to_le_bytes());
+        let code = self.code()?;
+        let length = writing.stated(&self.size, code.length(), "Size");
+        writing.put(&*code.to_bytes_stating(length));
         Ok(())
     }
 }

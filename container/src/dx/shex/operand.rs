@@ -87,6 +87,10 @@ const FILES: &[(&str, Bare)] = &{
 };
 
 impl RegisterFile {
+    /// `v#`.
+    pub const INPUT: Self = Self(1);
+    /// `o#`.
+    pub const OUTPUT: Self = Self(2);
     /// `l(..)`.
     pub const LITERAL: Self = Self(4);
     /// `d(..)`.

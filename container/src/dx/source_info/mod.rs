@@ -223,8 +223,11 @@ impl ContentEntry {
 
     /// The file's bytes.
     pub fn file(&self) -> Vec<u8> {
-        let line_end: &[u8] = if self.line_ends == LineEnds::CRLF { b"\r\n" } else { b"\n" };
-        self.file_content.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(line_end)
+        if self.line_ends != LineEnds::CRLF {
+            return self.file_content.to_vec();
+        }
+        let stored = |byte: &u8| (*byte == b'\n').then_some(b'\r').into_iter().chain([*byte]);
+        self.file_content.iter().flat_map(stored).collect()
     }
 }
 

@@ -5,7 +5,8 @@ use memchr::memmem;
 use super::{File, arrays, files};
 use crate::Result;
 use crate::dx::wire::Budget;
-use crate::dx::{FourCc, Frame, MAGIC};
+use crate::dx::{Frame, MAGIC};
+use crate::inspect::usual_extension;
 use crate::spirv::{ByteOrder, Op};
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
@@ -21,23 +22,15 @@ pub fn embedded(file: &[u8]) -> Result<Vec<File>> {
         shaders = Some(shaders_from(file, 1)?).filter(|inner| !inner.is_empty()).unwrap_or(shaders);
     }
     for (offset, shader) in shaders {
-        found.push((format!("{offset:08x}.{}", extension(shader)), shader.to_vec()));
+        found.push((format!("{offset:08x}.{}", usual_extension(shader)), shader.to_vec()));
     }
     for (name, bytes) in arrays::arrays(file) {
         for (offset, shader) in shaders_within(&bytes)? {
             let suffix = if offset == 0 { String::new() } else { format!("_{offset:x}") };
-            found.push((format!("{name}{suffix}.{}", extension(shader)), shader.to_vec()));
+            found.push((format!("{name}{suffix}.{}", usual_extension(shader)), shader.to_vec()));
         }
     }
     Ok(files(found))
-}
-
-fn extension(shader: &[u8]) -> &'static str {
-    match Frame::parse(shader) {
-        Ok(frame) if frame.part(FourCc::DXIL).or(frame.part(FourCc::ILDB)).is_some() => "dxil",
-        Ok(_) => "dxbc",
-        Err(_) => "spv",
-    }
 }
 
 /// The offset and bytes of each shader that lies whole in `bytes`, and within no other.

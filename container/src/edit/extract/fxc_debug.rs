@@ -1,7 +1,7 @@
 //! The source files within FXC's two kinds of debug data: SDBG, and the PDB file in SPDB.
 
 use super::sources::Sources;
-use crate::dx::wire::{Budget, Cursor, U32};
+use crate::dx::wire::{Budget, Cursor, Record, U32};
 use crate::{Error, Result};
 
 const SDBG_HEADER_WORDS: usize = 21;
@@ -10,6 +10,7 @@ pub(super) fn in_sdbg(part: &[u8]) -> Result<Sources> {
     let mut cursor = Cursor::new(part);
     let header: &[U32] = cursor.records(SDBG_HEADER_WORDS, "the header")?;
     let body = Cursor::new(cursor.rest());
+    // The header's offsets count from its end.
     let (count, files, text) = (header[5], header[6], Cursor::new(body.at(header[20]).rest()));
     let budget = Budget::for_bytes(part);
     let string = |offset: U32, length: U32| {
@@ -93,7 +94,8 @@ pub(super) fn in_pdb(part: &[u8]) -> Result<Sources> {
     Ok(sources)
 }
 
-fn counted<'a, T: crate::dx::wire::Record>(cursor: &mut Cursor<'a>) -> Result<&'a [T]> {
+/// A count, and that many items.
+fn counted<'a, T: Record>(cursor: &mut Cursor<'a>) -> Result<&'a [T]> {
     let count = cursor.u32("a list of the PDB")?;
     cursor.records(count as usize, "a list of the PDB")
 }

@@ -1,6 +1,8 @@
 //! The source files that compilers embed for debuggers.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderbox_ir::bitcode;
 
 use super::{File, files, fxc_debug};
@@ -23,7 +25,7 @@ pub fn sources(shader: &[u8]) -> Result<Vec<File>> {
         }
     };
     // A library's functions, and SPIR-V's two kinds of debug instruction, repeat a file.
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     sources.retain(|source| seen.insert(source.clone()));
     if sources.is_empty() {
         return Err(Error::invalid(format!(
@@ -47,9 +49,10 @@ fn in_container(frame: &Frame<'_>, depth: usize) -> Result<Sources> {
                 }
                 _ => in_program(part.data),
             };
-            sources.extend(found.map_err(|error| {
-                error.rebased(part.data_offset()).reworded(|cause| format!("{name}: {cause}"))
-            })?);
+            // Of containers within one another, the innermost names the part.
+            let prefix = if name == FourCc::LIBF { String::new() } else { format!("{name}: ") };
+            let locate = |error: Error| error.rebased(part.data_offset()).reworded(|cause| prefix + cause);
+            sources.extend(found.map_err(locate)?);
         }
         if !sources.is_empty() {
             return Ok(sources);
@@ -79,13 +82,12 @@ const DEBUG_SOURCE_CONTINUED: u32 = 102;
 
 fn in_spirv(module: &Module<'_>, budget: &Budget) -> Result<Sources> {
     let mut strings = FxHashMap::default();
-    let mut debug_sets = Vec::new();
+    let mut debug_sets = FxHashSet::default();
     let mut sources = Sources::new();
     for instruction in module.instructions() {
         let text_at = |index| instruction.string(index).unwrap_or_default();
         let string = |id: Option<&Id>| {
-            let text: &[u8] =
-                id.and_then(|id| strings.get(id)).map_or(&[], |text: &std::borrow::Cow<[u8]>| text);
+            let text: &[u8] = id.and_then(|id| strings.get(id)).map_or(&[], |text: &Cow<[u8]>| text);
             budget.spend(text.len()).map(|()| text.to_vec())
         };
         let more = match (instruction.op(), instruction.operands()) {
@@ -93,10 +95,8 @@ fn in_spirv(module: &Module<'_>, budget: &Budget) -> Result<Sources> {
                 strings.insert(*id, text_at(1));
                 continue;
             }
-            (Op::ExtInstImport, [id, ..])
-                if memchr::memmem::find(&text_at(1), b".DebugInfo.").is_some() && debug_sets.len() < 8 =>
-            {
-                debug_sets.push(*id);
+            (Op::ExtInstImport, [id, ..]) if memchr::memmem::find(&text_at(1), b".DebugInfo.").is_some() => {
+                debug_sets.insert(*id);
                 continue;
             }
             (Op::Source, [_, _, file, ..]) => {

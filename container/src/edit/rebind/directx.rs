@@ -5,11 +5,11 @@ use zerocopy::IntoBytes;
 
 use super::plan::{Plan, start_of};
 use super::{Bound, Move, dxbc, dxil};
+use crate::dx::editor::{Editor, WrongDigests, edit_content, edit_module};
 use crate::dx::rdat::RuntimeData;
 use crate::dx::wire::{Cursor, U32};
-use crate::dx::{FourCc, Frame, ResourceType, RootSignature, ShaderKind};
+use crate::dx::{Content, FourCc, Frame, Program, ResourceType, RootSignature, ShaderKind};
 use crate::dxil::{Metadata, Resource};
-use crate::edit::editor::{Editor, edit_content, edit_module};
 use crate::edit::level9;
 use crate::inspect::{Coverage, fxc};
 use crate::{Error, Outcome, Result};
@@ -59,12 +59,12 @@ pub(super) fn rebind(
             (_, None) => Ok(None),
         }
     })?;
-    editor.finish()
+    editor.finish(WrongDigests::Keep)
 }
 
 fn rebind_part(name: FourCc, bytes: &[u8], plan: &Plan, has_classes: bool) -> Result<Option<Vec<u8>>> {
     match name {
-        FourCc::STAT if bytes.get(8..12) != Some(b"DXIL") => Ok(None),
+        FourCc::STAT if !Program::claims(name, bytes) => Ok(None),
         FourCc::DXIL | FourCc::ILDB | FourCc::STAT => edit_module(bytes, |module| dxil::rebind(module, plan)),
         FourCc::PSV0 => rebind_psv(bytes, plan).map(Some),
         FourCc::RDAT => edit_content(name, bytes, |data: &mut RuntimeData| {

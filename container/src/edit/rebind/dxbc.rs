@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
+use crate::dx::editor::edit_content;
 use crate::dx::interfaces::Interfaces;
 use crate::dx::rdef::{self, Reflection};
-use crate::dx::shex::{Code, Index, Instruction, Operand, ProgramKind};
+use crate::dx::shex::{Code, Index, Instruction, Operand, ProgramKind, RegisterFile};
 use crate::dx::{FeatureFlags, FourCc, Frame, ResourceClass};
-use crate::dxil::{RegisterIndex, Registers, Resource};
-use crate::edit::editor::edit_content;
+use crate::dxil::{Registers, Resource};
 use crate::inspect::fxc;
 use crate::{Error, Result};
 
@@ -27,13 +27,8 @@ const BASIC_UAVS: u32 = 8;
 pub(super) fn bindings(frame: &Frame<'_>) -> Result<Option<(Code, Vec<Resource>)>> {
     let Some(part) = frame.part(FourCc::SHEX).or(frame.part(FourCc::SHDR)) else { return Ok(None) };
     let (code, _) = Code::read(part.data).map_err(|error| error.rebased(part.data_offset()))?;
-    let reflected =
-        frame.read::<Reflection>(FourCc::RDEF)?.into_iter().flat_map(|reflection| reflection.bindings);
-    let mut bound: Vec<Resource> = reflected.map(|binding| fxc::reflected(&binding)).collect();
-    // Before shader model 5.1 each element of an array is declared alone, and only RDEF tells that they are one.
-    let listed: RegisterIndex<()> = bound.iter().map(|resource| (resource.registers(), ())).collect();
-    let declared = fxc::declared(&code).into_iter().map(|(resource, _)| resource);
-    bound.extend(declared.filter(|resource| listed.covering(resource.registers()).is_none()));
+    let reflection = frame.read::<Reflection>(FourCc::RDEF)?.unwrap_or_default();
+    let bound = fxc::bindings(&code, &reflection).into_iter().map(|(resource, _)| resource).collect();
     Ok(Some((code, bound)))
 }
 
@@ -75,7 +70,7 @@ pub(super) fn require_room(code: &Code, plan: &Plan, frame: &Frame<'_>) -> Resul
 fn last_target(code: &Code) -> Option<u32> {
     let declarations = code.instructions().flatten().filter(Instruction::is_declaration);
     let outputs = declarations
-        .filter_map(|it| it.operands.first().filter(|it| it.file.name() == Some("o"))?.constant_index(0));
+        .filter_map(|it| it.operands.first().filter(|it| it.file == RegisterFile::OUTPUT)?.constant_index(0));
     (code.kind == ProgramKind::Pixel).then(|| outputs.max()).flatten()
 }
 
@@ -95,15 +90,12 @@ pub(super) fn rebind_program(part: &[u8], plan: &Plan, has_classes: bool) -> Res
     } else {
         code.rewrite(|instruction| rebind_registers(instruction, plan, has_classes))?;
     }
-    let mut bytes = Vec::with_capacity(part.len());
-    code.write(&mut bytes);
-    bytes.extend(rest);
-    Ok(bytes)
+    Ok([&code.to_bytes(), rest].concat())
 }
 
 /// Before shader model 5.1, an operand's first index is its register.
 fn rebind_registers(instruction: &mut Instruction, plan: &Plan, has_classes: bool) -> Result<()> {
-    instruction.clip_plane_buffers(|number| plan.register(ResourceClass::CBuffer, number));
+    instruction.map_clip_plane_buffers(|number| plan.register(ResourceClass::CBuffer, number));
     let mut is_whole = true;
     instruction.visit_operands(|operand: &mut Operand| {
         let Some(class) = operand.file.class() else { return };

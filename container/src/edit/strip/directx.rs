@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use memchr::memmem;
 
 use super::Stripped;
+use crate::dx::editor::{Editor, WrongDigests, edit_module};
 use crate::dx::shex::Code;
-use crate::dx::{Filler, FourCc, Frame, MAGIC, ProgramView};
-use crate::edit::editor::{Editor, edit_module};
+use crate::dx::{FourCc, Frame, MAGIC, ProgramView};
 use crate::edit::extract::shaders_within;
 use crate::edit::level9;
 use crate::{Error, Outcome, Result};
@@ -88,14 +88,12 @@ fn remove(
         _ if level9::PARTS.contains(&name) => level9::without_debug_comments(bytes),
         _ => Ok(None),
     })?;
-    let container = &mut editor.container;
-    container.parts.retain(|part| !unwanted.parts.contains(&part.name));
+    editor.remove(unwanted.parts);
     if unwanted.is_thorough {
-        // A tool that takes a part out of the table alone leaves its bytes here.
-        let fillers = container.parts.iter_mut().map(|part| &mut part.gap).chain([&mut container.trailer]);
-        fillers.flatten().for_each(|Filler { data }| data.0.fill(0));
+        // A tool that takes a part out of the table alone leaves its bytes there.
+        editor.clear_fillers();
     }
-    editor.finish()
+    editor.finish(WrongDigests::Keep)
 }
 
 /// An effect finds each shader by its offset, and its length in the word before it. So each stays in its place.
@@ -124,11 +122,7 @@ fn stripped_effect(part: &[u8], depth: usize) -> Result<Vec<u8>> {
 
 fn without_comments(part: &[u8]) -> Option<Vec<u8>> {
     let (mut code, rest) = Code::read(part).ok()?;
-    code.remove_comments().then(|| {
-        let mut bytes = Vec::new();
-        code.write(&mut bytes);
-        [&bytes, rest].concat()
-    })
+    code.remove_comments().then(|| [&code.to_bytes(), rest].concat())
 }
 
 /// DXC keeps debug information in ILDB, but a tool that assembles IR may leave it in the program.

@@ -5,7 +5,8 @@ use super::root_signature::Coverage;
 use crate::dx::{FeatureFlags, FourCc, Frame, PsvInfo, RootSignature, ShaderKind};
 use crate::dxil::{Handle, Op, Resource, overlaps};
 use crate::inspect::finding::{Finding, Path, REBIND, Rule, Severity};
-use crate::inspect::program::{content, listed_resource};
+use crate::inspect::parts::{content, listed_resource, shortened};
+use crate::value::Text;
 
 const COVER: &str =
     "`shaderbox rebind` moves a binding, and `shaderbox replace --part RTS0` sets another root signature";
@@ -16,7 +17,7 @@ pub(super) fn label(resource: &Resource) -> String {
     if resource.name.is_empty() {
         registers.to_string()
     } else {
-        format!("{registers} (`{}`)", resource.name)
+        format!("{registers} (`{}`)", Text::from(shortened(&resource.name)))
     }
 }
 

@@ -27,7 +27,7 @@ fn walk(path: &Path, found: &Value, expected: &Value, list: &mut Vec<Difference>
         _ if found == expected => {}
         (Value::Object(fields), Value::Object(expected_fields)) => {
             let added = expected_fields.keys().filter(|key| !fields.contains_key(*key));
-            for key in fields.keys().chain(added).filter(|key| *key != "Layout") {
+            for key in fields.keys().chain(added).filter(|key| !key.ends_with("Layout")) {
                 walk(&path.key(key.clone()), &found[key], &expected[key], list);
             }
         }
@@ -38,6 +38,9 @@ fn walk(path: &Path, found: &Value, expected: &Value, list: &mut Vec<Difference>
                 walk(&path.item(index), item, expected, list);
             }
         }
+        // A flag that is left out is false.
+        (Value::Null, Value::Bool(_)) => walk(path, &false.into(), expected, list),
+        (Value::Bool(_), Value::Null) => walk(path, found, &false.into(), list),
         _ => list.push(Difference { path: path.clone(), found: shown(found), expected: shown(expected) }),
     }
 }

@@ -10,7 +10,7 @@ use super::dxil::Program;
 use crate::dx::FourCc;
 use crate::dxil::{EntryPoint, Metadata, Resource};
 use crate::inspect::finding::{FIX, Finding, REBIND_OR_STRIP, Rule, STRIP, Severity};
-use crate::inspect::program::Modules;
+use crate::inspect::parts::{Modules, shortened};
 use crate::value::Text;
 
 pub(in crate::inspect) const COPIES: [FourCc; 2] = [FourCc::STAT, FourCc::ILDB];
@@ -114,7 +114,7 @@ fn hash_operation(module: &Module, inst: &Inst, state: &mut FxHasher) {
         Op::Cmp(predicate) => predicate.hash(state),
         Op::AtomicRmw(operation, _) => operation.hash(state),
         Op::ExtractValue(path) | Op::InsertValue(path) => module[path].hash(state),
-        Op::Call(call) => module.name_of(call.callee).hash(state),
+        Op::Call(call) => shortened(module.name_of(call.callee)).hash(state),
         _ => {}
     }
 }

@@ -9,10 +9,7 @@ use crate::dx::{FourCc, Frame, ShaderKind, Signature};
 use crate::dxil::{RegisterIndex, Resource};
 use crate::inspect::finding::{Finding, Path, REBIND, Rule, Severity};
 use crate::inspect::fxc;
-use crate::inspect::program::{CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, content, find_part};
-
-const INPUT_FILE: RegisterFile = RegisterFile(1);
-const OUTPUT_FILE: RegisterFile = RegisterFile(2);
+use crate::inspect::parts::{CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, content, find_part};
 
 pub(super) fn check(frame: &Frame<'_>, findings: &mut Vec<Finding>) {
     let Some((path, part)) = find_part(frame, &CODE_PARTS) else { return };
@@ -26,8 +23,8 @@ pub(super) fn check(frame: &Frame<'_>, findings: &mut Vec<Finding>) {
     reflection(frame, &path, &code, &resources, findings);
     // A hull shader's phases, and a library's functions, number their registers by other rules.
     if !matches!(fxc::stage(&code), ShaderKind::Hull | ShaderKind::Library) {
-        signature(frame, &INPUT_PARTS, INPUT_FILE, &path, &code, findings);
-        signature(frame, &OUTPUT_PARTS, OUTPUT_FILE, &path, &code, findings);
+        signature(frame, &INPUT_PARTS, RegisterFile::INPUT, &path, &code, findings);
+        signature(frame, &OUTPUT_PARTS, RegisterFile::OUTPUT, &path, &code, findings);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::dx::{
 };
 use crate::dxil::{Derived, Metadata, ShaderFlags, is_op_function};
 use crate::inspect::finding::{FIX, Finding, Path, REBIND_OR_FIX, Rule, Severity};
-use crate::inspect::program::{Modules, content, find_part};
+use crate::inspect::parts::{Modules, content, find_part};
 use crate::value::Text;
 
 /// A program that has been read, in its container.
@@ -156,17 +156,25 @@ fn compare_parts(program: &Program<'_>, expected: &[u8], findings: &mut Vec<Find
             fields => findings.extend(fields.into_iter().flatten().map(|field| field.finding(rule, program))),
         }
     }
-    let is_library = program.derived.metadata.shader_model.stage == ShaderKind::Library;
     if let Some((path, _)) = find_part(program.frame, &[FourCc::PSG1])
-        && expected.part(FourCc::PSG1).is_none()
-        && (is_library
-            || content::<Signature>(program.frame, &[FourCc::PSG1])
-                .is_some_and(|(_, it)| !it.parameters.is_empty()))
+        && has_stray_patch_signature(program.frame, &expected, &program.derived.metadata)
     {
         let message =
             format!("{} has no patch constants and no outputs for each primitive", program.source());
         findings.push(path.fault(Rule::Signature, message).mended_by(FIX));
     }
+}
+
+/// Whether `frame` has a PSG1 that is not among the `expected` parts. Outside a library an empty one may stay.
+pub(in crate::inspect) fn has_stray_patch_signature(
+    frame: &Frame<'_>,
+    expected: &Frame<'_>,
+    metadata: &Metadata,
+) -> bool {
+    let has_parameters =
+        || content::<Signature>(frame, &[FourCc::PSG1]).is_some_and(|(_, it)| !it.parameters.is_empty());
+    expected.part(FourCc::PSG1).is_none()
+        && (metadata.shader_model.stage == ShaderKind::Library || has_parameters())
 }
 
 impl Difference {

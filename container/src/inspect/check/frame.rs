@@ -8,16 +8,17 @@ use crate::dx::{
     Content, Digest, FeatureFlags, FourCc, Frame, ProgramView, PsvInfo, RawPart, RootSignature, ShaderHash,
     Signature, Signing,
 };
-use crate::inspect::finding::{FIX, Finding, Path, Rule, Severity};
-use crate::inspect::program::{CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, content, find_part};
+use crate::inspect::finding::{FIX, Finding, Path, Rule, SIGN, Severity};
+use crate::inspect::parts::{CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, find_part};
 
-const SIGN: &str = "`shaderbox sign` writes it";
 /// A library has a part for each function, and each of those may have level 9 code for two stages.
 const REPEATABLE: [FourCc; 2] = [FourCc::LIBF, FourCc::Aon9];
 
+/// All but the header's digest. The frame lies at the start of a file of `length` bytes.
 pub(super) fn check(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding>) {
-    findings.extend(digest(frame));
-    layout(frame, length, findings);
+    // DXIL's validator refuses a frame that Direct3D takes from FXC.
+    let strictness = if frame.part(FourCc::DXIL).is_some() { Severity::Error } else { Severity::Warning };
+    layout(frame, length, strictness, findings);
     let mut seen = FxHashSet::default();
     for (index, part) in frame.parts().iter().enumerate() {
         let path = Path::part(index);
@@ -26,18 +27,13 @@ pub(super) fn check(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding
             findings.extend(program_size(part, &path));
         } else if !REPEATABLE.contains(&part.name) {
             let repeated = path.key("Name").fault(Rule::Frame, format!("{} is there twice", part.name));
-            findings.push(repeated.rated(strictness(frame)));
+            findings.push(repeated.rated(strictness));
         }
     }
     findings.extend(hash(frame));
 }
 
-/// DXIL's validator refuses a frame that Direct3D takes from FXC.
-fn strictness(frame: &Frame<'_>) -> Severity {
-    if frame.part(FourCc::DXIL).is_some() { Severity::Error } else { Severity::Warning }
-}
-
-fn digest(frame: &Frame<'_>) -> Option<Finding> {
+pub(super) fn digest(frame: &Frame<'_>) -> Option<Finding> {
     let path = Path::root("Header").key("Hash");
     let remark = |message| path.fault(Rule::Digest, message).rated(Severity::Note);
     let finding = match frame.signing() {
@@ -62,7 +58,7 @@ fn digest(frame: &Frame<'_>) -> Option<Finding> {
     Some(finding.mended_by(SIGN).rated(if runs { Severity::Error } else { Severity::Warning }))
 }
 
-fn layout(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding>) {
+fn layout(frame: &Frame<'_>, length: usize, strictness: Severity, findings: &mut Vec<Finding>) {
     let header = Path::root("Header");
     let version = frame.version();
     if version != Default::default() {
@@ -77,15 +73,14 @@ fn layout(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding>) {
             let source = format!("the end of what precedes {}", part.name);
             let finding =
                 header.key("PartOffsets").item(index).differs(Rule::Frame, part.offset, source, end);
-            findings.push(finding.rated(if part.offset < end { Severity::Error } else { strictness(frame) }));
+            findings.push(finding.rated(if part.offset < end { Severity::Error } else { strictness }));
         }
         end = end.max(part.end());
     }
     let size = header.key("FileSize");
     if frame.file_size() != end {
-        findings.push(
-            size.differs(Rule::Frame, frame.file_size(), "the last part's end", end).rated(strictness(frame)),
-        );
+        findings
+            .push(size.differs(Rule::Frame, frame.file_size(), "the last part's end", end).rated(strictness));
     }
     if frame.file_size() != length {
         findings.push(
@@ -95,7 +90,7 @@ fn layout(frame: &Frame<'_>, length: usize, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Programs are left to the checks that read them.
+/// Programs and HASH are left to the checks that read them.
 fn decoding(frame: &Frame<'_>, part: &RawPart<'_>, path: &Path) -> Option<Finding> {
     fn error_of<T: Content>(frame: &Frame<'_>, name: FourCc) -> Option<crate::Error> {
         frame.read::<T>(name).err()
@@ -104,7 +99,6 @@ fn decoding(frame: &Frame<'_>, part: &RawPart<'_>, path: &Path) -> Option<Findin
         |name| [&INPUT_PARTS[..], &OUTPUT_PARTS, &PATCH_PARTS].iter().any(|names| names.contains(&name));
     let error_of = match part.name {
         FourCc::SFI0 => error_of::<FeatureFlags>,
-        FourCc::HASH => error_of::<ShaderHash>,
         FourCc::PSV0 => error_of::<PsvInfo>,
         FourCc::RTS0 => error_of::<RootSignature>,
         FourCc::RDAT => error_of::<RuntimeData>,
@@ -127,7 +121,11 @@ fn program_size(part: &RawPart<'_>, path: &Path) -> Option<Finding> {
 }
 
 fn hash(frame: &Frame<'_>) -> Option<Finding> {
-    let (path, hash) = content::<ShaderHash>(frame, &[FourCc::HASH])?;
+    let (path, _) = find_part(frame, &[FourCc::HASH])?;
+    let hash = match frame.read::<ShaderHash>(FourCc::HASH) {
+        Ok(hash) => hash?,
+        Err(error) => return Some(path.malformed(&error)),
+    };
     let stale = hash.digest.fixed().filter(|_| !hash.includes_source)?;
     let (program, _) = find_part(frame, &[FourCc::DXIL])?;
     let source = format!("the bitcode in {program}");

@@ -12,26 +12,30 @@ mod runtime_data;
 mod spirv;
 
 pub(super) use self::copies::{COPIES, stale_threads};
-pub(super) use self::dxil::{expected_parts, idle_operations};
+pub(super) use self::dxil::{expected_parts, has_stray_patch_signature, idle_operations};
 pub use self::root_signature::Coverage;
 pub(super) use self::runtime_data::follow_program;
 pub(super) use self::spirv::least_bound;
 use super::finding::{Finding, Path, Rule};
-use super::program::Modules;
+use super::parts::Modules;
 use crate::dx::{Container, FourCc, Frame, Program, WriteOptions};
-use crate::limits::CONTAINER_NESTING;
+use crate::parallel::side_by_side;
 use crate::spirv::ByteOrder;
 use crate::{Error, Outcome, Result};
 
 /// Every inconsistency in a container or a SPIR-V module. What cannot be read is one too.
 pub fn check(bytes: &[u8]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if ByteOrder::of(bytes).is_some() {
-        spirv::check(bytes, &mut findings);
-    } else {
-        check_container(bytes, Scope::Whole, 0, &mut Modules::default(), &mut findings);
+    if ByteOrder::of(bytes).is_none() {
+        return check_container(bytes, Scope::Whole, Modules::default());
     }
+    let mut findings = Vec::new();
+    spirv::check(bytes, &mut findings);
     findings
+}
+
+/// Every inconsistency that signing a container would leave in it.
+pub(crate) fn check_all_but_digest(bytes: &[u8]) -> Vec<Finding> {
+    check_container(bytes, Scope::AllButDigest, Modules::default())
 }
 
 /// Only where a container's parts are at odds with its program. The frame, the digests and the
@@ -40,9 +44,8 @@ pub fn check_parts(bytes: &[u8]) -> Vec<Finding> {
     between_parts(bytes, Modules::default())
 }
 
-fn between_parts(bytes: &[u8], mut modules: Modules) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    check_container(bytes, Scope::BetweenParts, 0, &mut modules, &mut findings);
+fn between_parts(bytes: &[u8], modules: Modules) -> Vec<Finding> {
+    let mut findings = check_container(bytes, Scope::BetweenParts, modules);
     findings.retain(|finding| !matches!(finding.rule, Rule::Frame | Rule::Malformed));
     findings
 }
@@ -50,18 +53,18 @@ fn between_parts(bytes: &[u8], mut modules: Modules) -> Vec<Finding> {
 /// Writes a container and, if its program is text, warns of what [`check_parts`] finds. The text
 /// is parsed once for both.
 pub fn write_checked(mut container: Container, options: WriteOptions) -> Result<Outcome<Vec<u8>>> {
-    let is_text = has_text_program(&container);
+    // With a table of its own, the file's parts need not be the document's.
+    if !has_text_program(&container) || container.header.stored_part_offsets.is_some() {
+        return container.write(options);
+    }
     let mut modules = Modules::default();
-    for (index, part) in container.parts.iter_mut().enumerate().filter(|_| is_text) {
+    for (index, part) in container.parts.iter_mut().enumerate() {
         let assembled = part.program.as_mut().map_or(Ok(None), Program::assemble);
         let module = assembled.map_err(|error| error.in_key("Program").in_item("Parts", index))?;
         modules.0.extend(module.map(|module| (index, module)));
     }
     let mut written = container.write(options)?;
-    // With a table of its own, the file's parts need not be the document's.
-    if is_text && container.header.stored_part_offsets.is_none() {
-        written.warnings.extend(between_parts(&written.value, modules).iter().map(Error::from));
-    }
+    written.warnings.extend(between_parts(&written.value, modules).iter().map(Error::from));
     Ok(written)
 }
 
@@ -76,35 +79,49 @@ fn has_text_program(container: &Container) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     Whole,
+    AllButDigest,
     BetweenParts,
 }
 
-fn check_container(
-    bytes: &[u8],
+fn check_container(bytes: &[u8], scope: Scope, modules: Modules) -> Vec<Finding> {
+    Frame::parse(bytes).map_or_else(broken_frame, |frame| check_frame(&frame, bytes.len(), scope, 0, modules))
+}
+
+fn broken_frame(error: Error) -> Vec<Finding> {
+    vec![Finding { rule: Rule::Frame, ..Path::root("Header").malformed(&error) }]
+}
+
+/// `frame` lies at the start of `length` bytes, and within `depth` other containers.
+fn check_frame(
+    frame: &Frame<'_>,
+    length: usize,
     scope: Scope,
     depth: usize,
-    modules: &mut Modules,
-    findings: &mut Vec<Finding>,
-) {
-    let frame = match Frame::parse(bytes) {
-        Ok(frame) => frame,
-        Err(error) => {
-            return findings.push(Finding { rule: Rule::Frame, ..Path::root("Header").malformed(&error) });
+    mut modules: Modules,
+) -> Vec<Finding> {
+    let of_frame = || {
+        let mut findings = Vec::from_iter((scope == Scope::Whole).then(|| frame::digest(frame)).flatten());
+        if scope != Scope::BetweenParts {
+            frame::check(frame, length, &mut findings);
         }
+        findings
     };
-    if scope == Scope::Whole {
-        frame::check(&frame, bytes.len(), findings);
+    let of_programs = || {
+        let mut findings = Vec::new();
+        dxil::check(frame, &mut modules, &mut findings);
+        dxbc::check(frame, &mut findings);
+        findings
+    };
+    let hashed = if scope == Scope::BetweenParts { 0 } else { length };
+    let (mut findings, mut of_programs) = side_by_side(hashed, of_frame, of_programs);
+    findings.append(&mut of_programs);
+
+    let scope = if scope == Scope::AllButDigest { Scope::Whole } else { scope };
+    for (index, part) in frame.parts().iter().enumerate().filter(|(_, part)| part.name == FourCc::LIBF) {
+        let check = |nested| check_frame(&nested, part.data.len(), scope, depth + 1, Modules::default());
+        let nested = Frame::nested(part.data, depth).map_or_else(broken_frame, check);
+        let outer = Path::part(index).key("Container");
+        findings.extend(nested.into_iter().map(|finding| finding.within(&outer)));
     }
-    dxil::check(&frame, modules, findings);
-    dxbc::check(&frame, findings);
-    // Parts that overlap could each hold the whole again, and multiply the work at every level.
-    let fits = frame.parts().iter().map(|part| part.data.len()).sum::<usize>() <= bytes.len();
-    for (index, part) in frame.parts().iter().enumerate() {
-        if part.name == FourCc::LIBF && depth < CONTAINER_NESTING && fits {
-            let mut nested = Vec::new();
-            check_container(part.data, scope, depth + 1, &mut Modules::default(), &mut nested);
-            let outer = Path::part(index).key("Container");
-            findings.extend(nested.into_iter().map(|finding| finding.within(&outer)));
-        }
-    }
+    findings
 }

@@ -9,7 +9,7 @@ use crate::dx::rdat::{Function, NodeAttributeKind, RuntimeData};
 use crate::dx::{FeatureFlags, FourCc};
 use crate::dxil::{Derived, ShaderFlags};
 use crate::inspect::finding::{Finding, Rule};
-use crate::inspect::program::content;
+use crate::inspect::parts::{content, unmangled};
 
 /// Old validators set these for reasons that lie outside a function.
 const AS_STATED: FeatureFlags =
@@ -18,7 +18,8 @@ const AS_STATED: FeatureFlags =
 pub(super) fn check(program: &Program<'_>, findings: &mut Vec<Finding>) {
     let Some((path, stored)) = content::<RuntimeData>(program.frame, &[FourCc::RDAT]) else { return };
     let path = path.key("RuntimeData");
-    let expected = follow_program(&stored, &program.module, &program.derived);
+    let mut expected = stored.clone();
+    follow_program(&mut expected, &program.module, &program.derived);
     if expected != stored {
         findings.extend(
             differences(&path, &stored, &expected)
@@ -42,13 +43,8 @@ pub(super) fn check(program: &Program<'_>, findings: &mut Vec<Finding>) {
     }
 }
 
-/// `stored`, with the names, registers, features and thread counts that the program has.
-pub(in crate::inspect) fn follow_program(
-    stored: &RuntimeData,
-    module: &Module,
-    derived: &Derived,
-) -> RuntimeData {
-    let mut data = stored.clone();
+/// Gives `data` the names, registers, features and thread counts that the program has.
+pub(in crate::inspect) fn follow_program(data: &mut RuntimeData, module: &Module, derived: &Derived) {
     follow_names(&mut data.functions, module);
     let metadata = &derived.metadata;
     let registers: FxHashMap<_, _> =
@@ -70,7 +66,6 @@ pub(in crate::inspect) fn follow_program(
             *stated = threads.to_vec();
         }
     }
-    data
 }
 
 /// RDAT lists functions in the program's order, which tells what a renamed one is now called.
@@ -83,8 +78,7 @@ fn follow_names(functions: &mut [Function], module: &Module) {
         return;
     }
     for (function, name) in functions.iter_mut().zip(names).filter(|(old, new)| *old.name != **new) {
-        let unmangled = name.strip_prefix(b"\x01?").and_then(|rest| rest.split(|&byte| byte == b'@').next());
-        (function.name, function.unmangled_name) = (name.into(), unmangled.unwrap_or(name).into());
+        (function.name, function.unmangled_name) = (name.into(), unmangled(name).into());
     }
 }
 

@@ -8,13 +8,12 @@ use crate::dx::rdef::Reflection;
 use crate::dx::shex::Code;
 use crate::dx::{
     CompilerVersion, Content, DebugName, FeatureFlags, FourCc, Frame, Library, MinPrecision, Parameter,
-    PsvInfo, RawPart, ResourceClass, ResourceKind, RootSignature, ShaderHash, ShaderKind, Signature, Signing,
-    SystemValue,
+    PsvInfo, RawPart, ResourceKind, RootSignature, ShaderHash, ShaderKind, Signature, Signing, SystemValue,
 };
-use crate::dxil::{Access, Metadata, RegisterIndex, Resource, ResourceMap, ShaderModel, Version};
+use crate::dxil::{Access, Metadata, Resource, ResourceMap, ShaderModel, Version};
 use crate::inspect::fxc;
-use crate::inspect::program::{
-    CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, find_part, listed_resource, read_module,
+use crate::inspect::parts::{
+    CODE_PARTS, INPUT_PARTS, OUTPUT_PARTS, PATCH_PARTS, find_part, listed_resource, read_module, unmangled,
 };
 use crate::value::Text;
 
@@ -160,28 +159,8 @@ impl Summary<'_> {
         let threads = (stage == ShaderKind::Compute).then(|| code.thread_group()).flatten();
         self.info.entry_points.push(EntryInfo { stage, threads, ..EntryInfo::default() });
 
-        // RDEF has the names, and whole arrays where the code declares only the registers it uses.
         let reflection = self.read::<Reflection>(&[FourCc::RDEF]).unwrap_or_default();
-        let sizes: FxHashMap<_, _> =
-            reflection.constant_buffers.iter().map(|it| (&it.name, it.size)).collect();
-        let mut bindings: Vec<_> =
-            reflection.bindings.iter().map(|it| (fxc::reflected(it), Access::default())).collect();
-        for (resource, _) in
-            bindings.iter_mut().filter(|(resource, _)| resource.class == ResourceClass::CBuffer)
-        {
-            resource.byte_size = sizes.get(&resource.name).copied().unwrap_or(0);
-        }
-        let listed: RegisterIndex<usize> =
-            bindings.iter().map(|(resource, _)| resource.registers()).zip(0..).collect();
-        for (resource, access) in fxc::declared(code) {
-            match listed.covering(resource.registers()) {
-                Some(&index) => {
-                    bindings[index].0.rasterizer_ordered |= resource.rasterizer_ordered;
-                    bindings[index].1 |= access;
-                }
-                None => bindings.push((resource, access)),
-            }
-        }
+        let bindings = fxc::bindings(code, &reflection);
         self.info.bindings =
             bindings.iter().map(|(resource, access)| binding(resource, Some(*access))).collect();
         self.info.producer = Some(reflection.creator).filter(|creator| !creator.is_empty());
@@ -210,11 +189,6 @@ impl Summary<'_> {
             all.into_iter().flatten().for_each(|varying| varying.used = None);
         }
     }
-}
-
-/// `cast` for `\x01?cast@@YAXXZ`, which is also how a pipeline names a library's export.
-fn unmangled(name: &[u8]) -> &[u8] {
-    name.strip_prefix(b"\x01?").and_then(|rest| rest.split(|byte| *byte == b'@').next()).unwrap_or(name)
 }
 
 fn binding(resource: &Resource, access: Option<Access>) -> BindingInfo {

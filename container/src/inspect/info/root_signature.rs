@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 use crate::dx::{
-    DescriptorRange, ResourceClass, RootParameter, RootParameterType, RootSignature, ShaderVisibility,
-    StaticSampler,
+    DescriptorRange, ResourceClass, RootParameter, RootSignature, ShaderVisibility, StaticSampler,
 };
 
 /// The names of the flags, from bit 0.
@@ -148,15 +147,4 @@ fn flag_list(flags: u32, names: &[&str]) -> String {
         None => format!("{:#X}", 1u32 << bit),
     };
     (0..32).filter(|bit| flags >> bit & 1 != 0).map(name).collect::<Vec<_>>().join(" | ")
-}
-
-impl RootParameterType {
-    /// The register file that constants or a root descriptor are bound in.
-    pub(in crate::inspect) fn class(self) -> ResourceClass {
-        match self {
-            Self::SRV => ResourceClass::SRV,
-            Self::UAV => ResourceClass::UAV,
-            _ => ResourceClass::CBuffer,
-        }
-    }
 }

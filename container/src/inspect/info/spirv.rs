@@ -63,7 +63,7 @@ pub(super) fn describe(bytes: &[u8]) -> Result<Info> {
         match variable.storage {
             StorageClass::PushConstant => info.push_constants.push(PushConstants {
                 name: index.variable_name(&variable),
-                offset: index.decoration((variable.ty, Some(0)), Decoration::Offset).unwrap_or(0),
+                offset: index.outer_members(variable.ty).map_or(0, |[(offset, _), _]| offset),
                 end: size(&index, variable.ty),
             }),
             StorageClass::Input | StorageClass::Output => add_varyings(&index, &variable, &mut info),
@@ -223,12 +223,10 @@ fn size(index: &Index<'_>, mut ty: Id) -> u32 {
         let repeated =
             |count: u32, stride: Option<u32>| start.saturating_add(count.saturating_mul(stride.unwrap_or(0)));
         match index.definition(ty) {
-            (Op::TypeStruct, fields @ [.., last]) => {
-                member = Some((ty, Some(fields.len() as u32 - 1)));
-                start = start.saturating_add(
-                    member.and_then(|it| index.decoration(it, Decoration::Offset)).unwrap_or(0),
-                );
-                ty = *last;
+            (Op::TypeStruct, fields) => {
+                let Some([_, (offset, last)]) = index.outer_members(ty) else { break };
+                let Some(&field) = fields.get(last as usize) else { break };
+                (member, start, ty) = (Some((ty, Some(last))), start.saturating_add(offset), field);
             }
             (Op::TypeArray, &[_, length]) => {
                 return repeated(

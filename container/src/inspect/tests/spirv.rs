@@ -115,3 +115,14 @@ fn a_shared_binding_is_only_noted() {
         matches!(&found[..], [line] if line.starts_with("note Overlap") && line.ends_with("share set 0, binding 0"))
     );
 }
+
+#[test]
+fn info_sees_through_decoration_groups_and_members_out_of_order() {
+    let text = FRAGMENT.replace("%Push 0 Offset 16", "%Push 0 Offset 64").replace(
+        "OpDecorate %images Binding 0",
+        "OpDecorate %group Binding 9 %group = OpDecorationGroup OpGroupDecorate %group %images",
+    );
+    let info = info(&module(&text)).unwrap();
+    assert!(info.bindings.iter().map(|it| it.register).eq([Some(9), Some(5)]));
+    assert!(info.push_constants.iter().map(|it| (it.offset, it.end)).eq([(32, 68)]));
+}

@@ -4,11 +4,18 @@ use rustc_hash::FxHashMap;
 use shaderbox_ir::{Module, bitcode};
 
 use super::finding::Path;
+use crate::Result;
 use crate::dx::{
     Content, FourCc, Frame, Program, ProgramView, RawPart, ResourceBinding, ResourceKind, ResourceType,
 };
 use crate::dxil::{Registers, Resource};
-use crate::{Error, Result};
+use crate::limits::SHOWN_NAME;
+use crate::spirv::ByteOrder;
+
+pub(super) const INPUT_PARTS: [FourCc; 2] = [FourCc::ISG1, FourCc::ISGN];
+pub(super) const OUTPUT_PARTS: [FourCc; 3] = [FourCc::OSG1, FourCc::OSG5, FourCc::OSGN];
+pub(super) const PATCH_PARTS: [FourCc; 2] = [FourCc::PSG1, FourCc::PCSG];
+pub(super) const CODE_PARTS: [FourCc; 2] = [FourCc::SHEX, FourCc::SHDR];
 
 /// The first part with one of `names`, and its place in the document.
 pub(super) fn find_part<'a>(frame: &Frame<'a>, names: &[FourCc]) -> Option<(Path, RawPart<'a>)> {
@@ -25,7 +32,7 @@ pub(super) fn content<T: Content>(frame: &Frame<'_>, names: &[FourCc]) -> Option
 /// The module in a DXIL, ILDB or STAT part.
 pub(super) fn read_module(part: RawPart<'_>) -> Result<Module> {
     let program = ProgramView::parse(part.data).map_err(|error| error.rebased(part.data_offset()))?;
-    bitcode::read(program.bitcode()).map_err(unreadable)
+    Ok(bitcode::read(program.bitcode())?)
 }
 
 /// A row of PSV0 as a resource. Before version 2 a row has no kind, but its type tells some.
@@ -62,11 +69,21 @@ impl Modules {
     }
 }
 
-pub(super) fn unreadable(error: shaderbox_ir::Error) -> Error {
-    Error::invalid(format!("the program cannot be read: {error}"))
+/// `cast` for `\x01?cast@@YAXXZ`, which is also how a pipeline names a library's export.
+pub(super) fn unmangled(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"\x01?").and_then(|rest| rest.split(|byte| *byte == b'@').next()).unwrap_or(name)
 }
 
-pub(super) const INPUT_PARTS: [FourCc; 2] = [FourCc::ISG1, FourCc::ISGN];
-pub(super) const OUTPUT_PARTS: [FourCc; 3] = [FourCc::OSG1, FourCc::OSG5, FourCc::OSGN];
-pub(super) const PATCH_PARTS: [FourCc; 2] = [FourCc::PSG1, FourCc::PCSG];
-pub(super) const CODE_PARTS: [FourCc; 2] = [FourCc::SHEX, FourCc::SHDR];
+/// The start of a name, for work that is repeated at each of its uses.
+pub(super) fn shortened(name: &[u8]) -> &[u8] {
+    &name[..name.len().min(SHOWN_NAME)]
+}
+
+/// The usual extension of a shader's file: `dxil`, `dxbc` or `spv`.
+pub fn usual_extension(shader: &[u8]) -> &'static str {
+    match Frame::parse(shader) {
+        Ok(frame) if find_part(&frame, &[FourCc::DXIL, FourCc::ILDB]).is_some() => "dxil",
+        _ if ByteOrder::of(shader).is_some() => "spv",
+        _ => "dxbc",
+    }
+}
