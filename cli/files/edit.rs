@@ -46,7 +46,7 @@ impl Destination {
             match change(&old, log)? {
                 new if new == *old => Ok(()),
                 new if InputKind::of(bytes).is_shader() => write_in_place(&input.path, &new),
-                new => write_in_place(&input.path, rewrite(bytes, &new)?.as_bytes()),
+                new => write_in_place(&input.path, rewrite(bytes, &old, &new)?.as_bytes()),
             }
         };
         for_each(inputs, wanted, "done", work, |()| Ok(true))

@@ -66,14 +66,10 @@ fn blessing_rewrites_only_what_differs() {
 fn a_rewritten_document_keeps_its_comments_or_is_refused() {
     let old = "# RUN: x\r\n--- !dxcontainer\r\nHeader:\r\n  Hash: Unsigned  # for now\r\nParts: []\r\n--- !spirv\r\n";
     let signed = from_yaml("--- !dxcontainer").unwrap();
-    assert_eq!(
-        rewrite(old.as_bytes(), &signed).unwrap(),
-        old.replace("Hash: Unsigned", "Hash:            Signed")
-    );
+    let rewrite = |yaml: &str| rewrite(yaml.as_bytes(), &from_yaml(yaml).unwrap(), &signed);
+    assert_eq!(rewrite(old).unwrap(), old.replace("Hash: Unsigned", "Hash:            Signed"));
 
     let flow = "--- !dxcontainer\n{ Header: { Hash: Unsigned } }\n";
-    assert_eq!(from_yaml(rewrite(flow.as_bytes(), &signed).unwrap()).unwrap(), signed);
-    assert!(
-        rewrite(format!("# Mine.\n{flow}").as_bytes(), &signed).unwrap_err().message().contains("comments")
-    );
+    assert_eq!(from_yaml(rewrite(flow).unwrap()).unwrap(), signed);
+    assert!(rewrite(&format!("# Mine.\n{flow}")).unwrap_err().message().contains("comments"));
 }

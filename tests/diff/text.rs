@@ -102,6 +102,16 @@ fn swapped_interface_ids_and_a_new_name_change_one_line() {
 }
 
 #[test]
+fn a_change_deep_in_a_string_of_many_lines_has_its_place() {
+    let source = |label: &str| {
+        let padding = "a line of \\\" source\n".repeat(50);
+        module(&format!("%1 = OpString \"{padding}%1_{label}\n{padding}\" OpName %1 \"{label}\""))
+    };
+    let found = causes(source("a"), source("b"), "").concat();
+    assert!(found.contains("@@ -49,5 +49,5 @@") && found.contains("\n-%1_a\n+%1_b\n"), "{found}");
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn real_modules_equal_their_renumbering_and_an_insertion_does_not_cascade() {
     let sizes = corpus::for_each(&corpus::sample(&["spv"], 3), |_, bytes| {

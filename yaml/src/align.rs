@@ -57,6 +57,7 @@ impl Aligner<'_> {
         self.pairs.extend((old.end - tail..old.end).zip(new.end - tail..));
     }
 
+    /// Cuts a long stretch at its anchors, and pairs what lies between them.
     fn anchored(&mut self, (old, new): Gap) {
         let is_short = old.len().max(new.len()) <= SHORT;
         let anchors =
@@ -70,6 +71,7 @@ impl Aligner<'_> {
         self.trimmed((from.0..old.end, from.1..new.end), Self::windowed);
     }
 
+    /// Pairs a stretch piece by piece, which bounds the time and may miss a long shift.
     fn windowed(&mut self, (mut old, mut new): Gap) {
         while !old.is_empty() && !new.is_empty() {
             let is_last = old.len().max(new.len()) <= SHORT;

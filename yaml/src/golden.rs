@@ -6,7 +6,7 @@ use std::{env, fs, io};
 use zerocopy::{Immutable, IntoBytes};
 
 use crate::diff::{Options, diff};
-use crate::{InputKind, has_yaml_extension, rewrite, to_yaml};
+use crate::{InputKind, from_yaml, has_yaml_extension, rewrite, to_yaml};
 
 const BLESS: &str = "SHADERBOX_BLESS";
 
@@ -49,26 +49,29 @@ fn check(
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         other => Some(other?),
     };
-    let failure = match &expected {
+    let document = expected.as_deref().filter(|file| InputKind::of(file) == InputKind::Text);
+    let built = document.map(from_yaml).transpose()?;
+    let failure = match built.as_ref().or(expected.as_ref()) {
         Some(expected) => match diff(expected, actual, options)? {
             found if found.is_empty() => return Ok(()),
-            found => {
-                let text = found.to_string();
-                let more = if text.lines().count() > LINES_SHOWN { "...\n" } else { "" };
-                let shown: String = text.split_inclusive('\n').take(LINES_SHOWN).collect();
-                format!("the shader differs (golden -> actual):\n{shown}{more}")
-            }
+            found => format!("the shader differs (golden -> actual):\n{}", first_lines(&found.to_string())),
         },
         None => "the golden file is missing. ".to_owned(),
     };
     if !may_bless {
         return Err(format!("{failure}{BLESS}=1 writes it.").into());
     }
-    let blessed = match expected.filter(|expected| InputKind::of(expected) == InputKind::Text) {
-        Some(yaml) => rewrite(&yaml, actual)?.into_bytes(),
+    let blessed = match document.zip(built) {
+        Some((yaml, old)) => rewrite(yaml, &old, actual)?.into_bytes(),
         None if has_yaml_extension(golden) => to_yaml(actual)?.into_bytes(),
         None => actual.to_vec(),
     };
     golden.parent().map(fs::create_dir_all).transpose()?;
     Ok(fs::write(golden, blessed)?)
+}
+
+fn first_lines(text: &str) -> String {
+    let mut lines = text.split_inclusive('\n');
+    let shown: String = lines.by_ref().take(LINES_SHOWN).collect();
+    if lines.next().is_some() { shown + "...\n" } else { shown }
 }

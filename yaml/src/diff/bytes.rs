@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use shaderbox_container::value::Data;
+
 use super::Change;
 
 /// How many bytes of each side a run shows.
@@ -27,7 +29,7 @@ pub struct ByteRun {
 
 impl ByteRun {
     fn new(offset: usize, old: &[u8], new: &[u8]) -> Self {
-        let hex = |bytes: &[u8]| bytes.iter().take(SHOWN).map(|byte| format!("{byte:02X}")).collect();
+        let hex = |bytes: &[u8]| format!("{:?}", Data::from(&bytes[..bytes.len().min(SHOWN)]));
         Self { offset, old_length: old.len(), new_length: new.len(), old: hex(old), new: hex(new) }
     }
 }
@@ -46,6 +48,7 @@ impl fmt::Display for ByteRun {
     }
 }
 
+/// How many items the two start with alike.
 pub(super) fn common_start<T: PartialEq>(
     old: impl Iterator<Item = T>,
     new: impl Iterator<Item = T>,
@@ -53,6 +56,7 @@ pub(super) fn common_start<T: PartialEq>(
     old.zip(new).take_while(|(a, b)| a == b).count()
 }
 
+/// The runs in which two values that differ do so. Those of other lengths have one.
 pub(super) fn compare(old: &[u8], new: &[u8]) -> Change {
     if old.len() != new.len() {
         let head = common_start(old.iter(), new.iter());

@@ -6,8 +6,9 @@ use shaderbox_container::edit;
 use shaderbox_container::spirv::{self, Decoder, Id, Instruction, NumberType, Op};
 
 use super::{Diff, Ignore, Options};
+use crate::align::hash;
 
-/// None if either cannot be stripped.
+/// Both sides without their debug data, unless one cannot be stripped. What goes is counted in `diff`.
 pub(super) fn stripped(sides: [&[u8]; 2], options: &mut Options, diff: &mut Diff) -> Option<[Vec<u8>; 2]> {
     let [old, new] = sides.map(|shader| edit::strip(shader).ok().map(|stripped| stripped.value.bytes));
     let mut stripped = [old?, new?];
@@ -26,9 +27,9 @@ fn stripped_differences(originals: [&[u8]; 2], stripped: &[Vec<u8>; 2]) -> usize
     for (shader, sign) in [(originals[0], 1), (&stripped[0], -1), (originals[1], -1), (&stripped[1], 1)] {
         let mut add = |piece: u64| *balance.entry(piece).or_default() += sign;
         if let Ok(frame) = Frame::parse(shader) {
-            frame.parts().iter().for_each(|part| add(crate::align::hash((part.name, part.data))));
+            frame.parts().iter().for_each(|part| add(hash((part.name, part.data))));
         } else if let Ok(module) = spirv::Module::parse(shader) {
-            module.instructions().for_each(|instruction| add(crate::align::hash(instruction.words())));
+            module.instructions().for_each(|instruction| add(hash(instruction.words())));
         }
     }
     let total = |sign: isize| balance.values().map(|count| (count * sign).max(0)).sum::<isize>() as usize;

@@ -97,17 +97,21 @@ pub fn diff(old: &[u8], new: &[u8], options: &Options) -> Result<Diff> {
     let Some([old_tree, new_tree]) = sides::trees([&old, &new], &mut options, &mut diff)? else {
         return Ok(Diff::of_bytes(&old, &new));
     };
-    // What is left of sizes and digests after stripping is not what the files hold.
     let is_stripped = !diff.ignored.is_empty();
-    let before = diff.ignored_among_chosen();
+    let ignored_before = diff.ignored_among_chosen();
     walk::compare(&old_tree, &new_tree, &options, &mut diff);
 
-    let has_cause = diff.findings.iter().any(|finding| finding.kind != Kind::Follows);
-    // A size or digest that was chosen is wanted even if its cause was not.
-    let is_explained = diff.ignored_among_chosen() > before || is_stripped && options.only.is_empty();
-    if has_cause && is_stripped || !has_cause && is_explained {
+    let drops_what_follows = if diff.findings.iter().any(|finding| finding.kind != Kind::Follows) {
+        // After stripping, sizes and digests are not those that the files hold.
+        is_stripped
+    } else {
+        // They follow from what is ignored. But one that was chosen is wanted even if its cause was not.
+        diff.ignored_among_chosen() > ignored_before || is_stripped && options.only.is_empty()
+    };
+    if drops_what_follows {
         diff.findings.retain(|finding| finding.kind != Kind::Follows);
     }
     diff.findings.sort_by_key(|finding| finding.kind);
+    // Whatever the trees miss, other bytes are never an empty diff.
     Ok(if diff == Diff::default() { Diff::of_bytes(&old, &new) } else { diff })
 }

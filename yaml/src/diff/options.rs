@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use shaderbox_container::value::unknown_name;
 
-use super::Pattern;
+use super::path::{Pattern, Step};
 use crate::{Error, ErrorKind, Result};
 
 /// What a diff leaves out. What follows only from that is left out too.
@@ -25,6 +25,18 @@ impl Options {
 
     pub(super) fn ignores(&self, what: &Ignore) -> bool {
         self.ignore.contains(what)
+    }
+
+    /// Whether [`Self::only`] lets the field at `path`, or one within it, be compared.
+    pub(super) fn chooses(&self, path: &[Step<'_>]) -> bool {
+        self.only.is_empty() || self.only.iter().any(|pattern| pattern.meets(path))
+    }
+
+    /// Whether nothing in any part of this name is compared.
+    pub(super) fn leaves_out_part(&self, name: &str) -> bool {
+        let path = [Step::SilentKey("Parts"), Step::Key(name)];
+        !self.chooses(&path)
+            || self.ignore.iter().any(|what| matches!(what, Ignore::Path(it) if it.covers(&path)))
     }
 }
 

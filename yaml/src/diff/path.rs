@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::{Error, ErrorKind, Result};
 
+/// One step of the way to a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step<'a> {
     Key(&'a str),
@@ -58,6 +59,7 @@ impl Pattern {
     }
 }
 
+/// Whether `path` starts with `pieces` or, if it `may_be_short`, ends among them.
 fn fits(pieces: &[Piece], path: &[Step<'_>], may_be_short: bool) -> bool {
     let Some((piece, other_pieces)) = pieces.split_first() else { return true };
     let Some((step, other_steps)) = path.split_first() else { return may_be_short };

@@ -14,7 +14,7 @@ const IGNORED_BY_MARK: [(Mark, Ignore); 3] =
     [(Mark::Digest, Ignore::Digest), (Mark::Producer, Ignore::Producer), (Mark::Ids, Ignore::Ids)];
 
 pub(super) fn compare(old: &Node, new: &Node, options: &Options, diff: &mut Diff) {
-    Walker { options, diff, path: Vec::new(), content_changes: 0 }.field(Some(old), Some(new), None);
+    Walker { options, diff, path: Vec::new(), content_changes: 0 }.field(Some(old), Some(new));
 }
 
 struct Walker<'a> {
@@ -44,10 +44,8 @@ impl<'a> Walker<'a> {
             Ignore::Path(pattern) => pattern.covers(&self.path),
             _ => IGNORED_BY_MARK.iter().any(|(mark, by)| by == *what && either_has(old, new, *mark)),
         };
-        let only = &self.options.only;
-        let is_chosen = only.is_empty() || only.iter().any(|pattern| pattern.meets(&self.path));
         match self.options.ignore.iter().find(applies) {
-            _ if !is_chosen => self.diff.count_ignored(NOT_CHOSEN, 1),
+            _ if !self.options.chooses(&self.path) => self.diff.count_ignored(NOT_CHOSEN, 1),
             Some(what) => self.diff.count_ignored(what, 1),
             None => return false,
         }
@@ -62,35 +60,40 @@ impl<'a> Walker<'a> {
         self.diff.findings.push(Finding { path: spell(&self.path), kind, change });
     }
 
-    /// Compares the values at the path. With a `kind` they are one finding of that kind.
-    fn field(&mut self, old: Side<'a>, new: Side<'a>, kind: Option<Kind>) {
+    /// Compares the values at the path.
+    fn field(&mut self, old: Side<'a>, new: Side<'a>) {
         if old == new {
             return;
         }
         let is_computed = old.into_iter().chain(new).all(|node| node.has(Mark::Computed));
-        if is_computed && old.and(new).is_none() {
-            return;
-        }
+        let kind = match old.zip(new) {
+            None if is_computed => return,
+            Some(_) if is_computed => Kind::Follows,
+            Some((old, new)) if self.content_changes > 0 && have_only_shifted(old, new) => Kind::Follows,
+            _ if either_has(old, new, Mark::Layout) => Kind::Layout,
+            _ => Kind::Content,
+        };
         if self.is_ignored(old, new) {
-            self.content_changes += usize::from(!is_computed && kind.is_none());
+            self.content_changes += usize::from(kind == Kind::Content);
             return;
         }
-        let kind = if is_computed { Some(Kind::Follows) } else { kind };
+        let is_flag = |node: &Node| node.value == Value::Bool(true);
+        let clear = || Value::Bool(false).into();
         let change = match (old, new) {
-            (Some(old), Some(new)) if kind.is_none() && self.descend(old, new) => return,
+            (Some(old), Some(new)) if kind == Kind::Content && self.descend(old, new) => return,
             (Some(old), Some(new)) => Change::Value { old: old.clone(), new: new.clone() },
             // A list that is left out is an empty one, and its items are the news.
-            (Some(list @ Node { value: Value::List(_), .. }), None)
-            | (None, Some(list @ Node { value: Value::List(_), .. }))
-                if kind.is_none() && items(Some(list)).iter().any(is_record) =>
-            {
+            _ if kind == Kind::Content && items(old.or(new)).iter().any(is_record) => {
                 return self.list(items(old), items(new), false);
             }
+            // A flag that is left out is false.
+            (Some(old), None) if is_flag(old) => Change::Value { old: old.clone(), new: clear() },
+            (None, Some(new)) if is_flag(new) => Change::Value { old: clear(), new: new.clone() },
             (Some(old), None) => Change::Removed { old: old.clone() },
             (None, Some(new)) => Change::Added { new: new.clone() },
             (None, None) => return,
         };
-        self.report(kind.unwrap_or(Kind::Content), change);
+        self.report(kind, change);
     }
 
     /// Compares what two values hold. False if they are better shown whole.
@@ -114,38 +117,34 @@ impl<'a> Walker<'a> {
     }
 
     fn map(&mut self, old: &'a Node, new: &'a Node) {
-        let entries = paired_entries(old, new);
-        let changes_before = self.content_changes;
-        let (layouts, contents): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|(_, a, b)| either_has(*a, *b, Mark::Layout));
-        for &(key, a, b) in contents {
+        for (key, a, b) in paired_entries(old, new) {
             if let (Some(a), Some(b), true) = (a, b, either_has(a, b, Mark::Inline)) {
                 self.inline(key, a, b, old);
             } else {
                 let step = if either_has(a, b, Mark::Named) { Step::SilentKey(key) } else { Step::Key(key) };
-                self.within(&[step], |walker| walker.field(a, b, None));
+                self.within(&[step], |walker| walker.field(a, b));
             }
-        }
-        // Other content needs other hints, so beside a change of content a hint is no news.
-        let kind = if self.content_changes > changes_before { Kind::Follows } else { Kind::Layout };
-        for &(key, a, b) in layouts {
-            self.within(&[Step::Key(key)], |walker| walker.field(a, b, Some(kind)));
         }
     }
 
     /// Compares a value whose key paths leave out, except where `parent` has a field of the same name.
     fn inline(&mut self, key: &'a str, old: &'a Node, new: &'a Node, parent: &Node) {
         let (start, first) = (spell(&self.path).len(), self.diff.findings.len());
-        let changes_before = self.content_changes;
-        self.within(&[Step::SilentKey(key)], |walker| walker.field(Some(old), Some(new), None));
+        self.within(&[Step::SilentKey(key)], |walker| walker.field(Some(old), Some(new)));
         for finding in &mut self.diff.findings[first..] {
-            // A hint may count across the whole part, as the copies of a type in RDEF do.
-            if finding.kind == Kind::Layout && self.content_changes > changes_before {
-                finding.kind = Kind::Follows;
-            }
             if finding.path[start..].strip_prefix('.').is_none_or(|rest| parent.get(rest).is_some()) {
                 finding.path.insert_str(start, &format!(".{key}"));
             }
+        }
+    }
+
+    /// Other content needs other hints, so in a part whose content changed a hint is no news.
+    fn part(&mut self, old: Side<'a>, new: Side<'a>) {
+        let (first, changes_before) = (self.diff.findings.len(), self.content_changes);
+        self.field(old, new);
+        if self.content_changes > changes_before {
+            let hints = self.diff.findings[first..].iter_mut().filter(|finding| finding.kind == Kind::Layout);
+            hints.for_each(|hint| hint.kind = Kind::Follows);
         }
     }
 
@@ -155,12 +154,12 @@ impl<'a> Walker<'a> {
         let mut is_new = vec![true; new.len()];
         for (index, &partner) in partners.iter().enumerate() {
             partner.inspect(|&partner| is_new[partner] = false);
-            self.within(&old_steps[index], |walker| {
-                walker.field(Some(&old[index]), partner.map(|at| &new[at]), None)
-            });
+            let (old, new) = (Some(&old[index]), partner.map(|at| &new[at]));
+            let compare = if by_name { Self::part } else { Self::field };
+            self.within(&old_steps[index], |walker| compare(walker, old, new));
         }
         for index in (0..new.len()).filter(|&index| is_new[index]) {
-            self.within(&new_steps[index], |walker| walker.field(None, Some(&new[index]), None));
+            self.within(&new_steps[index], |walker| walker.field(None, Some(&new[index])));
         }
 
         if !partners.iter().flatten().is_sorted() {
@@ -198,6 +197,18 @@ fn is_record(item: &Node) -> bool {
     matches!(item.value, Value::Map(_) | Value::List(_))
 }
 
+/// Whether these are references, or lists of them, that name the same items at other positions.
+fn have_only_shifted(old: &Node, new: &Node) -> bool {
+    match (&old.value, &new.value) {
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len()
+                && a.iter().zip(b).all(|(a, b)| list::referent(a).is_some() && have_only_shifted(a, b))
+        }
+        _ => list::referent(old).is_some_and(|name| list::referent(new) == Some(name)),
+    }
+}
+
+/// Whether two lists are better shown whole than item by item.
 fn is_one_value(old: &[Node], new: &[Node]) -> bool {
     let is_single_change =
         || old.len() == new.len() && old.iter().zip(new).filter(|(a, b)| a != b).count() == 1;

@@ -23,13 +23,27 @@ pub struct Hunk {
     pub lines: Vec<String>,
 }
 
-/// The hunks for the lines that `pairs` leaves out.
-pub(super) fn hunks(old: &[&str], new: &[&str], pairs: &[Pair]) -> Vec<Hunk> {
+/// The lines that both texts start with, and the rest of each up to the lines that both end with.
+/// Those that a hunk would show stay in the rest.
+pub(super) fn without_common_ends<'a>(old: &'a str, new: &'a str) -> (&'a str, [&'a str; 2]) {
+    /// Comparing this many bytes at once is faster than singly, and little is lost by stopping early.
+    const BLOCK: usize = 64;
+    let (a, b) = (old.as_bytes(), new.as_bytes());
+    let head = BLOCK * common_start(a.chunks_exact(BLOCK), b.chunks_exact(BLOCK));
+    let tail = BLOCK * common_start(a[head..].rchunks_exact(BLOCK), b[head..].rchunks_exact(BLOCK));
+    let start = memchr::memrchr_iter(b'\n', &a[..head]).nth(CONTEXT).map_or(0, |at| at + 1);
+    let tail = memchr::memchr_iter(b'\n', &a[a.len() - tail..]).nth(CONTEXT).map_or(0, |at| tail - at - 1);
+    (&old[..start], [old, new].map(|text| &text[start..text.len() - tail]))
+}
+
+/// The hunks for the lines that `pairs` leaves out. `skipped` lines precede those of either side.
+pub(super) fn hunks(old: &[&str], new: &[&str], pairs: &[Pair], skipped: usize) -> Vec<Hunk> {
     let changes: Vec<Gap> = gaps(pairs, (old.len(), new.len())).collect();
     let hunk = |changes: &[Gap]| {
         let lead = changes[0].1.start.min(CONTEXT);
         let mut at = changes[0].1.start - lead;
-        let mut hunk = Hunk { old_line: changes[0].0.start - lead + 1, new_line: at + 1, lines: Vec::new() };
+        let [old_line, new_line] = [changes[0].0.start - lead, at].map(|line| skipped + line + 1);
+        let mut hunk = Hunk { old_line, new_line, lines: Vec::new() };
         for (removed, added) in changes {
             let (removed_lines, added_lines) = (&old[removed.clone()], &new[added.clone()]);
             hunk.add(" ", &new[at..added.start], &[]);

@@ -1,175 +1,194 @@
 //! Splits each line into its shape and its ids: `%7 = OpLoad %2 %5` is `% = OpLoad % %`, 7, 2, 5.
 
 use rustc_hash::FxHashMap;
+use shaderbox_container::spirv::IdMap;
 
 use super::Language;
-use crate::align::hash;
 
-/// The scope of what is numbered across the module, as metadata and attribute groups are.
-const MODULE: u32 = 0;
+/// The signs of IR's numbered names. Only the first is numbered anew in each function.
+const SIGNS: [u8; 4] = *b"%!#@";
 
-/// An id as it is written: its sign, the function that it belongs to, and its number.
-type Name = (u8, u32, u32);
-
+/// Some lines of text, as shapes and ids.
+#[derive(Default)]
 pub(super) struct Listing<'a> {
     pub lines: Vec<&'a str>,
-    shapes: Vec<u8>,
-    /// Each id, as an index into `names`.
+    /// For each line, a number that it shares with just the lines of its shape, on either side.
+    pub shapes: Vec<u64>,
+    /// The ids of every line: indices into `names`, or their own numbers where none may change.
     ids: Vec<u32>,
-    /// Where each line starts in `shapes` and `ids`, and where the last ends.
-    starts: Vec<(usize, usize)>,
-    names: Vec<Name>,
-    /// For each id, the line that defines it.
-    pub definitions: Vec<Option<u32>>,
-    /// For each id, whether it must keep its number: an argument in IR, or what may be a raw word.
-    pub is_pinned: Vec<bool>,
+    /// Where each line ends in `ids`.
+    ends: Vec<usize>,
+    pub names: Vec<Name>,
 }
 
-impl<'a> Listing<'a> {
-    /// Without `renumber` there are no ids: their numbers are part of the shape, and only labels go.
-    pub fn scan(text: &'a str, language: Language, renumber: bool) -> Self {
-        let lines: Vec<_> = text.split_inclusive('\n').collect();
-        let mut starts = Vec::with_capacity(lines.len() + 1);
-        starts.push((0, 0));
-        let shapes = Vec::with_capacity(text.len());
-        let listing = Self {
-            lines,
-            shapes,
-            ids: vec![],
-            starts,
-            names: vec![],
-            definitions: vec![],
-            is_pinned: vec![],
-        };
-        let mut scanner =
-            Scanner { listing, renumber, index: FxHashMap::default(), scope: MODULE, in_string: false };
-        for index in 0..scanner.listing.lines.len() {
-            let line = scanner.listing.lines[index].as_bytes();
-            match language {
-                Language::Plain => scanner.listing.shapes.extend_from_slice(line),
-                Language::Ir => scanner.ir(line),
-                Language::Spirv => scanner.spirv(line),
-            }
-            scanner.listing.starts.push((scanner.listing.shapes.len(), scanner.listing.ids.len()));
-        }
-        let mut listing = scanner.listing;
-        if language == Language::Ir {
-            listing.is_pinned = listing.definitions.iter().map(Option::is_none).collect();
-        }
-        listing
-    }
+/// What is known of an id.
+#[derive(Clone, Copy)]
+pub(super) struct Name {
+    pub number: u32,
+    /// The line that defines it.
+    pub definition: Option<u32>,
+    /// Whether it must keep its number: an argument in IR, or what may be a raw word.
+    pub is_pinned: bool,
+}
 
-    pub fn shape(&self, line: usize) -> &[u8] {
-        &self.shapes[self.starts[line].0..self.starts[line + 1].0]
-    }
-
-    pub fn shape_hash(&self, line: usize) -> u64 {
-        hash(self.shape(line))
-    }
-
+impl Listing<'_> {
     pub fn ids(&self, line: usize) -> &[u32] {
-        &self.ids[self.starts[line].1..self.starts[line + 1].1]
+        &self.ids[line.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[line]]
     }
 
-    pub fn number(&self, id: u32) -> u32 {
-        self.names[id as usize].2
+    pub fn definition(&self, id: u32) -> Option<usize> {
+        self.names[id as usize].definition.map(|line| line as usize)
     }
+}
+
+/// The listings of two texts, which follow `head`. Without `renumber` they have no `names`.
+pub(super) fn scan<'a>(
+    texts: [&'a str; 2],
+    head: &str,
+    language: Language,
+    renumber: bool,
+) -> [Listing<'a>; 2] {
+    let in_string = language == Language::Spirv && ends_in_string(head);
+    let mut shapes = FxHashMap::<Box<[u8]>, u64>::default();
+    texts.map(|text| {
+        let tables = SIGNS.map(|_| IdMap::new(text.len() / 8));
+        let listing = Listing::default();
+        let mut scanner =
+            Scanner { listing, shape: Vec::new(), renumber, tables, function_start: 0, in_string };
+        for line in text.split_inclusive('\n') {
+            scanner.shape.clear();
+            match language {
+                Language::Plain => scanner.shape.extend_from_slice(line.as_bytes()),
+                Language::Ir => scanner.ir(line.as_bytes()),
+                Language::Spirv => scanner.spirv(line.as_bytes()),
+            }
+            let Scanner { listing, shape, .. } = &mut scanner;
+            let next = shapes.len() as u64;
+            let known = shapes.get(shape.as_slice()).copied();
+            listing
+                .shapes
+                .push(known.unwrap_or_else(|| *shapes.entry(shape.as_slice().into()).or_insert(next)));
+            listing.lines.push(line);
+            listing.ends.push(listing.ids.len());
+        }
+        if language == Language::Ir {
+            scanner.listing.names.iter_mut().for_each(|name| name.is_pinned = name.definition.is_none());
+        }
+        scanner.listing
+    })
+}
+
+/// Whether SPIR-V text ends within a string, which may go on over several lines.
+fn ends_in_string(text: &str) -> bool {
+    let (mut in_string, mut escaped) = (false, None);
+    for at in memchr::memchr2_iter(b'"', b'\\', text.as_bytes()) {
+        match text.as_bytes()[at] {
+            _ if escaped == Some(at) => {}
+            b'"' => in_string = !in_string,
+            _ => escaped = Some(at + 1),
+        }
+    }
+    in_string
 }
 
 struct Scanner<'a> {
     listing: Listing<'a>,
+    /// The shape of the line so far.
+    shape: Vec<u8>,
     renumber: bool,
-    index: FxHashMap<Name, u32>,
-    scope: u32,
-    /// A SPIR-V string may go on over several lines.
+    /// For each of [`SIGNS`], the latest id of each number.
+    tables: [IdMap<Option<u32>>; 4],
+    /// The first id of the function that is being read.
+    function_start: u32,
     in_string: bool,
 }
 
-/// The number that `text` starts with, and how many digits it has.
-fn number(text: &[u8]) -> Option<(u32, usize)> {
+/// Takes the number that `text` starts with.
+fn take_number(text: &mut &[u8]) -> Option<u32> {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let add = |sum: u32, digit: &u8| sum.checked_mul(10)?.checked_add(u32::from(digit - b'0'));
-    Some((text[..digits].iter().try_fold(0, add).filter(|_| digits > 0)?, digits))
+    let number = text[..digits].iter().try_fold(0, add).filter(|_| digits > 0)?;
+    *text = &text[digits..];
+    Some(number)
 }
 
 impl Scanner<'_> {
-    fn intern(&mut self, name: Name) -> usize {
-        let listing = &mut self.listing;
-        *self.index.entry(name).or_insert_with(|| {
-            listing.names.push(name);
-            listing.definitions.push(None);
-            listing.is_pinned.push(false);
-            listing.names.len() as u32 - 1
-        }) as usize
+    /// Moves the start of `text` to the shape, up to and with the first byte that `is_special`.
+    fn copy_through(&mut self, text: &mut &[u8], is_special: impl Fn(u8) -> bool) -> Option<u8> {
+        let special = text.iter().position(|&byte| is_special(byte));
+        let (copied, rest) = text.split_at(special.map_or(text.len(), |at| at + 1));
+        self.shape.extend_from_slice(copied);
+        *text = rest;
+        special.map(|at| copied[at])
     }
 
-    fn id(&mut self, name: Name, is_definition: bool) {
-        let id = self.intern(name);
-        self.listing.ids.push(id as u32);
+    /// The id that has this number after `SIGNS[sign]`.
+    fn intern(&mut self, sign: usize, number: u32) -> u32 {
+        let (id, names) = (self.tables[sign].get_mut(number), &mut self.listing.names);
+        id.take_if(|id| sign == 0 && *id < self.function_start);
+        *id.get_or_insert_with(|| {
+            names.push(Name { number, definition: None, is_pinned: false });
+            names.len() as u32 - 1
+        })
+    }
+
+    fn add_id(&mut self, sign: usize, number: u32, is_definition: bool) {
+        if !self.renumber {
+            return self.listing.ids.push(number);
+        }
+        let id = self.intern(sign, number);
+        self.listing.ids.push(id);
         if is_definition {
-            self.listing.definitions[id] = Some(self.listing.starts.len() as u32 - 1);
+            self.listing.names[id as usize].definition = Some(self.listing.lines.len() as u32);
         }
     }
 
-    fn ir(&mut self, line: &[u8]) {
-        if let Some((label, _)) = line.strip_prefix(b"; <label>:").and_then(number) {
-            self.listing.shapes.push(b':');
-            return self.id((b'%', self.scope, label), true);
+    fn ir(&mut self, mut line: &[u8]) {
+        if let Some(label) = line.strip_prefix(b"; <label>:").and_then(|mut rest| take_number(&mut rest)) {
+            self.shape.push(b':');
+            return self.add_id(0, label, true);
         }
         if line.starts_with(b"define ") {
-            self.scope = self.listing.starts.len() as u32;
+            self.function_start = self.listing.names.len() as u32;
         }
-        let (mut at, mut in_string) = (0, false);
-        // A comment at the end of a line only repeats what other text says.
-        while let Some(&byte) = line.get(at).filter(|&&byte| in_string || byte != b';') {
-            self.listing.shapes.push(byte);
-            at += 1;
-            in_string ^= byte == b'"';
-            if matches!(byte, b'%' | b'!' | b'#' | b'@')
-                && !in_string
-                && let Some((number, digits)) = number(&line[at..])
-            {
-                at += digits;
-                let scope = if byte == b'%' { self.scope } else { MODULE };
-                self.id((byte, scope, number), line[at..].starts_with(b" = "));
-            }
-        }
-    }
-
-    fn spirv(&mut self, line: &[u8]) {
-        let is_raw = !self.in_string && line.starts_with(b"OpUnknown");
-        let mut at = 0;
-        while let Some(&byte) = line.get(at) {
-            self.listing.shapes.push(byte);
-            at += 1;
-            match byte {
-                b'"' => self.in_string = !self.in_string,
-                b'\\' => {
-                    self.listing.shapes.extend(line.get(at));
-                    at += 1;
-                }
-                b'%' if !self.in_string => at += self.spirv_id(&line[at..]),
-                // Nobody knows whether a raw word is an id, so an id of that number cannot change.
-                b'!' | b' ' if self.renumber && !self.in_string && (byte == b'!' || is_raw) => {
-                    if let Some((word, _)) = number(&line[at..]) {
-                        let id = self.intern((b'%', MODULE, word));
-                        self.listing.is_pinned[id] = true;
+        while let Some(byte) =
+            self.copy_through(&mut line, |byte| matches!(byte, b'%' | b'!' | b'#' | b'@' | b'"' | b';'))
+        {
+            match SIGNS.iter().position(|&sign| sign == byte) {
+                Some(sign) => {
+                    if let Some(number) = take_number(&mut line) {
+                        self.add_id(sign, number, line.starts_with(b" = "));
                     }
                 }
-                _ => {}
+                None if byte == b'"' => _ = self.copy_through(&mut line, |byte| byte == b'"'),
+                // A comment at the end of a line only repeats what other text says.
+                None => return self.shape.truncate(self.shape.len() - 1),
             }
         }
     }
 
-    /// Takes the id that `text` starts with, and gives its length with the label.
-    fn spirv_id(&mut self, text: &[u8]) -> usize {
-        let Some((number, digits)) = number(text) else { return 0 };
-        let length = text.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
-        if self.renumber {
-            self.id((b'%', MODULE, number), text[length..].starts_with(b" = "));
-        } else {
-            self.listing.shapes.extend_from_slice(&text[..digits]);
+    fn spirv(&mut self, mut line: &[u8]) {
+        let is_raw = !self.in_string && line.starts_with(b"OpUnknown");
+        let is_special = |byte| matches!(byte, b'"' | b'\\' | b'%' | b'!') || is_raw && byte == b' ';
+        while let Some(byte) = self.copy_through(&mut line, is_special) {
+            match byte {
+                b'"' => self.in_string = !self.in_string,
+                b'\\' => self.shape.extend(line.split_off_first()),
+                _ if self.in_string => {}
+                b'%' => {
+                    let Some(number) = take_number(&mut line) else { continue };
+                    // The label is no part of the shape: it follows from other lines.
+                    line = &line[line.iter().take_while(|byte| !byte.is_ascii_whitespace()).count()..];
+                    self.add_id(0, number, line.starts_with(b" = "));
+                }
+                // Nobody knows whether a raw word is an id, so an id of that number cannot change.
+                _ => {
+                    if let Some(word) = take_number(&mut { line }).filter(|_| self.renumber) {
+                        let id = self.intern(0, word);
+                        self.listing.names[id as usize].is_pinned = true;
+                    }
+                }
+            }
         }
-        length
     }
 }

@@ -7,7 +7,7 @@ mod renumbering;
 use std::borrow::Cow;
 
 pub use hunk::Hunk;
-use listing::Listing;
+use listing::{Listing, Name};
 use shaderbox_container::dxil::write_comment;
 use shaderbox_container::value::Mark;
 use shaderbox_ir as ir;
@@ -47,6 +47,7 @@ pub(super) fn compare(
     if language == Language::Spirv {
         diff.count_ignored(Ignore::Ids, renumbered);
     }
+    // What differs only in labels, comments or numbers that are not ignored is still a difference.
     if hunks.is_empty() && (language == Language::Ir || renumbered == 0) {
         hunks = compare_as(old, new, Language::Plain, false).0;
     }
@@ -63,6 +64,7 @@ pub(super) fn compare(
     hunks
 }
 
+/// IR without its producer, or else without the names of its values.
 fn without(text: &str, what: &Ignore) -> ir::Result<String> {
     let mut module = ir::parse(text, ir::Dialect::Dxil)?;
     match what {
@@ -74,27 +76,34 @@ fn without(text: &str, what: &Ignore) -> ir::Result<String> {
 
 /// The hunks, and how many ids were taken to have another number.
 fn compare_as(old: &str, new: &str, language: Language, renumber: bool) -> (Vec<Hunk>, usize) {
-    let [old, new] = [old, new].map(|text| Listing::scan(text, language, renumber));
+    if !renumber {
+        let (head, texts) = hunk::without_common_ends(old, new);
+        let [old, new] = listing::scan(texts, head, language, false);
+        let skipped = memchr::memchr_iter(b'\n', head.as_bytes()).count();
+        return (hunk::hunks(&old.lines, &new.lines, &equal_lines(&old, &new, Some), skipped), 0);
+    }
+    // Lines that are the same on both sides still tell which id is which.
+    let [old, new] = listing::scan([old, new], "", language, true);
     let partners = renumbering::partners(&old, &new);
-    let pairs = equal_lines(&old, &new, &partners);
-    let is_renumbered = |(id, partner): &(usize, &Option<u32>)| {
-        partner.is_some_and(|it| old.number(*id as u32) != new.number(it))
+    let pairs = equal_lines(&old, &new, |id| partners[id as usize]);
+    let is_renumbered = |(name, partner): &(&Name, &Option<u32>)| {
+        partner.is_some_and(|partner| name.number != new.names[partner as usize].number)
     };
-    (hunk::hunks(&old.lines, &new.lines, &pairs), partners.iter().enumerate().filter(is_renumbered).count())
+    let renumbered = old.names.iter().zip(&partners).filter(is_renumbered).count();
+    (hunk::hunks(&old.lines, &new.lines, &pairs, 0), renumbered)
 }
 
-/// The lines that are the same once each old id is replaced by its partner.
-fn equal_lines(old: &Listing<'_>, new: &Listing<'_>, partners: &[Option<u32>]) -> Vec<Pair> {
-    let old_ids = |line| old.ids(line).iter().map(|&id| partners[id as usize]);
+/// The lines that are the same once each old id is replaced by its `partner`.
+fn equal_lines(old: &Listing<'_>, new: &Listing<'_>, partner: impl Fn(u32) -> Option<u32>) -> Vec<Pair> {
+    let old_ids = |line| old.ids(line).iter().map(|&id| partner(id));
     let new_ids = |line| new.ids(line).iter().map(|&id| Some(id));
-    let old_keys: Vec<_> = (0..old.lines.len())
-        .map(|line| old_ids(line).fold(old.shape_hash(line), |a, b| hash((a, b))))
-        .collect();
-    let new_keys: Vec<_> = (0..new.lines.len())
-        .map(|line| new_ids(line).fold(new.shape_hash(line), |a, b| hash((a, b))))
-        .collect();
+    let mix = |key: u64, id: Option<u32>| hash((key, id));
+    let old_keys: Vec<_> =
+        (0..old.lines.len()).map(|line| old_ids(line).fold(old.shapes[line], mix)).collect();
+    let new_keys: Vec<_> =
+        (0..new.lines.len()).map(|line| new_ids(line).fold(new.shapes[line], mix)).collect();
     let mut pairs = align(&old_keys, &new_keys);
-    // Hashes only propose.
-    pairs.retain(|&(a, b)| old.shape(a) == new.shape(b) && old_ids(a).eq(new_ids(b)));
+    // Equal hashes do not prove that the lines are.
+    pairs.retain(|&(a, b)| old.shapes[a] == new.shapes[b] && old_ids(a).eq(new_ids(b)));
     pairs
 }

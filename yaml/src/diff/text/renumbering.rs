@@ -3,6 +3,10 @@
 //! Lines that look alike vote for pairs of their ids. A poor guess only makes the diff longer:
 //! the result is one to one, and the lines are compared again under it.
 
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
 use super::listing::Listing;
 use crate::align::{Pair, align, gaps, hash};
 
@@ -19,52 +23,48 @@ const SURE: u32 = 2;
 
 /// For each id of `old`, its partner in `new`.
 pub(super) fn partners(old: &Listing<'_>, new: &Listing<'_>) -> Vec<Option<u32>> {
-    if old.definitions.is_empty() || new.definitions.is_empty() {
-        return vec![None; old.definitions.len()];
+    if old.names.is_empty() || new.names.is_empty() {
+        return vec![None; old.names.len()];
     }
-    let shapes =
-        [old, new].map(|side| (0..side.lines.len()).map(|line| side.shape_hash(line)).collect::<Vec<_>>());
-    let keys = [deep_keys(old, &shapes[0]), deep_keys(new, &shapes[1])];
+    let keys = [old, new].map(deep_keys);
     let sure = align(&keys[0], &keys[1]);
     let mut likely = Vec::new();
     for (a, b) in gaps(&sure, (old.lines.len(), new.lines.len())) {
-        let pairs = align(&shapes[0][a.clone()], &shapes[1][b.clone()]);
+        let pairs = align(&old.shapes[a.clone()], &new.shapes[b.clone()]);
         likely.extend(pairs.into_iter().map(|pair| (a.start + pair.0, b.start + pair.1)));
     }
     let mut is_paired = [old, new].map(|side| vec![false; side.lines.len()]);
     sure.iter().for_each(|&(a, b)| (is_paired[0][a], is_paired[1][b]) = (true, true));
 
-    let weight =
-        |lines: Pair, a: u32, b: u32| match (old.definitions[a as usize], new.definitions[b as usize]) {
-            (Some(a), Some(b)) => match (a as usize, b as usize) {
-                definitions if definitions == lines => DEFINITION,
-                (a, b) if keys[0][a] == keys[1][b] && is_paired[0][a] != is_paired[1][b] => USE_OF_COPY,
-                _ => USE,
-            },
-            _ => USE,
-        };
-    let may_pair = |&(a, b): &(u32, u32)| {
-        old.number(a) == new.number(b) || !old.is_pinned[a as usize] && !new.is_pinned[b as usize]
+    let weight = |lines: Pair, a: u32, b: u32| match old.definition(a).zip(new.definition(b)) {
+        Some(definitions) if definitions == lines => DEFINITION,
+        Some((a, b)) if keys[0][a] == keys[1][b] && is_paired[0][a] != is_paired[1][b] => USE_OF_COPY,
+        _ => USE,
     };
-    let mut votes = Vec::new();
+    let may_pair = |&(a, b): &(u32, u32)| {
+        let (a, b) = (old.names[a as usize], new.names[b as usize]);
+        a.number == b.number || !a.is_pinned && !b.is_pinned
+    };
+    let mut votes = Votes { first: vec![None; old.names.len()], others: FxHashMap::default() };
     for (pairs, factor) in [(&sure, SURE), (&likely, 1)] {
         for &lines in pairs {
             let ids = old.ids(lines.0).iter().copied().zip(new.ids(lines.1).iter().copied());
-            votes.extend(ids.filter(may_pair).map(|(a, b)| ((a, b), weight(lines, a, b) * factor)));
+            ids.filter(may_pair).for_each(|(a, b)| votes.add(a, b, weight(lines, a, b) * factor));
         }
     }
-    elect(votes, old.definitions.len(), new.definitions.len())
+    votes.elect(new.names.len())
 }
 
 /// For each line, a hash of its shape, of whether its result is used, and of the lines that define its operands.
-fn deep_keys(listing: &Listing<'_>, shapes: &[u64]) -> Vec<u64> {
+fn deep_keys(listing: &Listing<'_>) -> Vec<u64> {
+    let shapes = &listing.shapes;
     let mut is_used = vec![false; shapes.len()];
     for line in 0..shapes.len() {
-        let definitions = listing.ids(line).iter().filter_map(|&id| listing.definitions[id as usize]);
-        definitions.filter(|&at| at as usize != line).for_each(|at| is_used[at as usize] = true);
+        let definitions = listing.ids(line).iter().filter_map(|&id| listing.definition(id));
+        definitions.filter(|&at| at != line).for_each(|at| is_used[at] = true);
     }
     (0..DEPTH).fold(shapes.to_vec(), |keys, _| {
-        let of_operand = |&id: &u32| listing.definitions[id as usize].map(|line| keys[line as usize]);
+        let of_operand = |&id: &u32| listing.definition(id).map(|line| keys[line]);
         let of_line = |line| {
             listing
                 .ids(line)
@@ -76,19 +76,34 @@ fn deep_keys(listing: &Listing<'_>, shapes: &[u64]) -> Vec<u64> {
     })
 }
 
-/// Takes the pairs with the most votes first.
-fn elect(mut votes: Vec<((u32, u32), u32)>, old_count: usize, new_count: usize) -> Vec<Option<u32>> {
-    votes.sort_unstable_by_key(|&((a, b), _)| u64::from(a) << 32 | u64::from(b));
-    votes.dedup_by(|next, kept| {
-        kept.1 = kept.1.saturating_add(if next.0 == kept.0 { next.1 } else { 0 });
-        next.0 == kept.0
-    });
-    votes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let (mut partners, mut is_taken) = (vec![None; old_count], vec![false; new_count]);
-    for ((a, b), _) in votes {
-        if partners[a as usize].is_none() && !is_taken[b as usize] {
-            (partners[a as usize], is_taken[b as usize]) = (Some(b), true);
-        }
+/// The votes for each pair of an old id and a new one.
+struct Votes {
+    /// For each old id, its first candidate and their votes. Most have no other.
+    first: Vec<Option<(u32, u32)>>,
+    others: FxHashMap<(u32, u32), u32>,
+}
+
+impl Votes {
+    fn add(&mut self, old: u32, new: u32, weight: u32) {
+        let count = match self.first[old as usize].get_or_insert((new, 0)) {
+            (candidate, count) if *candidate == new => count,
+            _ => self.others.entry((old, new)).or_default(),
+        };
+        *count = count.saturating_add(weight);
     }
-    partners
+
+    /// The partner of each old id. The pairs with the most votes are taken first.
+    fn elect(self, new_count: usize) -> Vec<Option<u32>> {
+        let (mut partners, mut is_taken) = (vec![None; self.first.len()], vec![false; new_count]);
+        let first =
+            (0..).zip(self.first).filter_map(|(old, first)| first.map(|(new, count)| ((old, new), count)));
+        let mut votes: Vec<_> = first.chain(self.others).collect();
+        votes.sort_unstable_by_key(|&(pair, count)| (Reverse(count), pair));
+        for ((old, new), _) in votes {
+            if partners[old as usize].is_none() && !is_taken[new as usize] {
+                (partners[old as usize], is_taken[new as usize]) = (Some(new), true);
+            }
+        }
+        partners
+    }
 }
