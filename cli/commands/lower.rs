@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use shaderbox_container::edit::extract;
 use shaderbox_ir::{Place, bitcode};
-use shaderbox_lowering::{self as lowering, ErrorKind, Options, Pass, dxil_passes, lower, spirv_passes};
+use shaderbox_lowering::{
+    self as lowering, ErrorKind, Options, Pass, dxil_passes, lower, shared_passes, spirv_passes,
+};
 use shaderbox_yaml::{InputKind, Location, decode_text, load, to_yaml, wrong_input};
 
 use crate::files::{Naming, Wanted, convert};
-use crate::report::{Problem, Result, Status};
+use crate::report::{Log, Problem, Result, Status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,18 +50,16 @@ enum Emit {
 }
 
 fn passes_and_examples() -> String {
-    let is_shared = |pass: &&Pass| {
-        dxil_passes().zip(spirv_passes()).any(|pair| [pair.0.summary, pair.1.summary] == [pass.summary; 2])
-    };
+    let shared = shared_passes().len();
     let groups: [(&str, Vec<&Pass>); 3] = [
-        ("Passes, in order", dxil_passes().take_while(is_shared).collect()),
-        ("Then for DXIL", dxil_passes().skip_while(is_shared).collect()),
-        ("Or for SPIR-V", spirv_passes().skip_while(is_shared).collect()),
+        ("Passes, in order", shared_passes().collect()),
+        ("Then for DXIL", dxil_passes().skip(shared).collect()),
+        ("Or for SPIR-V", spirv_passes().skip(shared).collect()),
     ];
     let mut text = String::new();
     for (title, passes) in groups {
         _ = writeln!(text, "{title}:");
-        passes.iter().for_each(|pass| _ = writeln!(text, "  {:<12}{}", pass.name, pass.summary));
+        passes.iter().for_each(|pass| _ = writeln!(text, "  {:<13}{}", pass.name, pass.summary));
     }
     text + "\n" + EXAMPLES
 }
@@ -76,13 +76,13 @@ pub fn run(Arguments { input, output, triple, emit, stop_after }: Arguments) -> 
         Emit::Resources => (lowering::Emit::Resources, Naming::Same),
     };
     let options = Options { triple: triple.as_deref(), emit: wanted, stop_after: stop_after.as_deref() };
-    convert(&[input], output.as_deref(), Wanted::ShaderOrDocument, naming, |file, _| {
-        let bytes = lower_file(file, &options)?;
+    convert(&[input], output.as_deref(), Wanted::ShaderOrDocument, naming, |file, log| {
+        let bytes = lower_file(file, &options, log)?;
         Ok(if emit == Emit::Yaml { to_yaml(&bytes)?.into_bytes() } else { bytes })
     })
 }
 
-fn lower_file(file: &[u8], options: &Options) -> Result<Vec<u8>> {
+fn lower_file(file: &[u8], options: &Options, log: &mut Log) -> Result<Vec<u8>> {
     let not_ir = |otherwise| Err(wrong_input(file, "LLVM IR text", otherwise).into());
     let text = match InputKind::of(file) {
         InputKind::Container => return lower_compiled(file, options),
@@ -95,7 +95,11 @@ fn lower_file(file: &[u8], options: &Options) -> Result<Vec<u8>> {
         _ => return not_ir("it is a binary file"),
     };
     let has_line = |start| text.lines().any(|line| line.trim_start().starts_with(start));
-    match lower(&*text, options).and_then(lowering::Output::into_bytes) {
+    let lowered = lower(&*text, options).and_then(|outcome| {
+        outcome.warnings.iter().for_each(|warning| log.warn(problem(warning, &text)));
+        outcome.value.into_bytes()
+    });
+    match lowered {
         Ok(bytes) => Ok(bytes),
         Err(_) if has_line("--- !dxcontainer") => lower_compiled(&load(file)?, options),
         Err(error) if error.kind() == ErrorKind::Options || has_line("define ") || has_line("target ") => {
@@ -107,7 +111,7 @@ fn lower_file(file: &[u8], options: &Options) -> Result<Vec<u8>> {
 
 fn lower_compiled(container: &[u8], options: &Options) -> Result<Vec<u8>> {
     let module = bitcode::read(extract::bitcode(container)?).map_err(Problem::new)?;
-    lower(module, options).and_then(lowering::Output::into_bytes).map_err(|error| problem(&error, ""))
+    lower(module, options).and_then(|outcome| outcome.value.into_bytes()).map_err(|error| problem(&error, ""))
 }
 
 fn problem(error: &lowering::Error, text: &str) -> Problem {

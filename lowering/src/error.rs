@@ -18,7 +18,7 @@ pub enum ErrorKind {
     Options,
 }
 
-/// Why a module was not lowered, and where in its text.
+/// Why a module was not lowered, or what may be wrong with the result, and where in its text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{fault}")]
 pub struct Error {

@@ -4,38 +4,43 @@
 //! |---|---|
 //! | [`lower`] | reads the triple, runs the [`Pass`]es for it, and gives what [`Options`] asks for |
 //! | [`passes`] | inlining, promotion, folding and control flow, which know nothing of shaders |
-//! | [`hlsl`] | what clang's IR means as a shader, for both targets |
+//! | `hlsl` | what clang's IR means as a shader, for both targets |
 //! | `dxil` | operations, LLVM 3.7 and the container |
 //! | `spirv` | logical addressing, structured control flow and the module's words |
 //!
 //! ```
-//! use shaderbox_lowering::{Emit, Options, Output, lower};
+//! use shaderbox_lowering::{Options, lower};
 //!
 //! let text = r#"
 //!     target triple = "dxil-pc-shadermodel6.6-compute"
 //!     define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,8,1" {
 //!       ret void
 //!     }"#;
-//! let Output::Text(ir) = lower(text, &Options { emit: Emit::Ir, ..Options::default() })? else { panic!() };
-//! assert!(ir.contains("@main"));
+//! let lowered = lower(text, &Options::default())?;
+//! assert!(lowered.warnings.is_empty());
+//! assert!(lowered.value.into_bytes()?.starts_with(b"DXBC"));
 //! # Ok::<(), shaderbox_lowering::Error>(())
 //! ```
 
+mod census;
+mod context;
 mod dxil;
 mod error;
-pub mod hlsl;
+mod hlsl;
 pub mod limits;
 pub mod passes;
 mod pipeline;
 mod spirv;
 mod target;
 
+use shaderbox_container::Outcome;
 use shaderbox_container::dx::Container;
 use shaderbox_container::dxil::ResourceMap;
 use shaderbox_ir::{self as ir, Dialect, Module};
 
+use crate::context::Context;
 pub use crate::error::{Error, ErrorKind, Result};
-pub use crate::pipeline::{Context, Pass};
+pub use crate::pipeline::Pass;
 pub use crate::target::Target;
 
 /// What to lower.
@@ -104,18 +109,23 @@ impl Output {
     }
 }
 
+/// The passes with which both targets start, in order.
+pub fn shared_passes() -> impl ExactSizeIterator<Item = &'static Pass> {
+    hlsl::PASSES.iter()
+}
+
 /// The passes that lead to DXIL, in order.
 pub fn dxil_passes() -> impl Iterator<Item = &'static Pass> {
-    hlsl::PASSES.iter().chain(dxil::PASSES)
+    shared_passes().chain(dxil::PASSES)
 }
 
 /// The passes that lead to SPIR-V, in order.
 pub fn spirv_passes() -> impl Iterator<Item = &'static Pass> {
-    hlsl::PASSES.iter().chain(spirv::PASSES)
+    shared_passes().chain(spirv::PASSES)
 }
 
 /// Lowers a module for its triple. The same input always gives the same output.
-pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Output> {
+pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Outcome<Output, Error>> {
     if options.emit == Emit::Shader && options.stop_after.is_some() {
         return Err(Error::options(
             "a shader needs every pass; to stop after one, ask for the IR or the resources",
@@ -127,25 +137,30 @@ pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Outpu
     };
     ir::verify(&module)?;
     if module.bytes(module.triple) == b"dxil-ms-dx" {
-        return describe_compiled(module, options.emit);
+        return Ok(Outcome { value: describe_compiled(module, options.emit)?, warnings: Vec::new() });
     }
     let target = choose_target(&mut module, options.triple)?;
     let passes = passes_until(target, options.stop_after)?;
     let cx = Context::new(target, &module);
-    if options.emit == Emit::Resources && passes.len() == 1 {
+    let value = run(&cx, module, &passes, options.emit)?;
+    Ok(Outcome { value, warnings: cx.warnings.into_inner() })
+}
+
+fn run(cx: &Context, mut module: Module, passes: &[&Pass], emit: Emit) -> Result<Output> {
+    if emit == Emit::Resources && passes.len() == 1 {
         // The map reads only today's spelling, but the input's calls are shown as they were.
         let mut respelled = module.clone();
-        hlsl::respell(&cx, &mut respelled)?;
+        hlsl::respell(cx, &mut respelled)?;
         return Ok(Output::Text(ResourceMap::of(&respelled)?.print(&module)?));
     }
-    passes.iter().try_for_each(|pass| pass.apply(&cx, &mut module))?;
-    if options.emit != Emit::Shader {
-        return describe(module, options.emit);
+    pipeline::run(passes, cx, &mut module)?;
+    if emit != Emit::Shader {
+        return describe(module, emit);
     }
     cx.allow_binary()?;
-    match target {
-        Target::Dxil(_) => Ok(Output::Dxil(Box::new(dxil::container(&cx, &module)?))),
-        Target::Spirv { .. } => Ok(Output::Spirv(spirv::write(&cx, module)?)),
+    match cx.target {
+        Target::Dxil(_) => Ok(Output::Dxil(Box::new(dxil::container(cx, &module)?))),
+        Target::Spirv { .. } => Ok(Output::Spirv(spirv::write(cx, module)?)),
     }
 }
 

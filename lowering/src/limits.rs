@@ -6,6 +6,12 @@ pub const MAX_INLINED_INSTRUCTIONS: usize = 4_000_000;
 /// The most members that one value is split into.
 pub const MAX_SPLIT_MEMBERS: u64 = 1 << 14;
 
+/// The members of all the large arrays, structs and vectors that one function moves or computes whole.
+pub const MAX_WIDE_MEMBERS: u64 = 1 << 17;
+
+/// The instructions that splitting copies and accesses may add, besides 16 for each that was there.
+pub const MAX_SPLIT_INSTRUCTIONS: usize = 1 << 19;
+
 /// How often a pass repeats while it finds more to do. Stopping early leaves correct code.
 pub const MAX_PASS_ROUNDS: usize = 32;
 
@@ -30,6 +36,9 @@ pub const MAX_BLOCKS_UNTANGLED: usize = 1 << 22;
 
 /// The members of a constant buffer that are weighed as the meaning of one address.
 pub const MAX_MEMBERS_TRIED: usize = 1 << 14;
+
+/// The members that are compared with one computed offset, to find its place on the device.
+pub const MAX_MEMBERS_TRANSLATED: usize = 4096;
 
 /// The variables and buffers that one `phi` or `select` of pointers chooses among.
 pub const MAX_POINTER_TARGETS: usize = 256;

@@ -22,7 +22,7 @@ pub enum Target {
 }
 
 /// The newest shader model, 6.9.
-const LAST_MINOR: u32 = 9;
+const LAST_MINOR: u32 = Version::NEWEST_DXIL.minor;
 
 impl Target {
     /// Reads a triple. Its vendor may be left out.

@@ -40,7 +40,7 @@ fn transformed(text: &str, keeps_vectors: bool) -> Module {
     let passes: [Pass; 7] = [
         &promote,
         &|module, body| make_reducible(module, body).unwrap(),
-        &|module, body| scalarize(module, body, keep),
+        &|module, body| _ = scalarize(module, body, keep),
         &|module, body| remove_dead_code(module, body, |_, _| false),
         &|module, body| {
             if !keeps_vectors {

@@ -28,5 +28,8 @@ pub use metadata::{
 pub use ops::{Attribute, Op, Overload, Property, ValueType, is_op_function, opcode_of, write_comment};
 pub use packing::Packing;
 pub use registers::{RegisterIndex, Registers, overlaps};
-pub use resource_map::{Access, Binding, Handle, Origin, ResourceMap, Site, Use};
+pub use resource_map::{Access, Binding, Handle, Origin, ResourceMap, Site, Use, resource_name};
 pub use version::{ShaderModel, Version};
+
+/// The address space of group-shared variables.
+pub const GROUP_SHARED: u32 = 3;

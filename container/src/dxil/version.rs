@@ -16,6 +16,9 @@ pub struct Version {
 }
 
 impl Version {
+    /// The newest version of DXIL whose operations are all in the table, and of its validator.
+    pub const NEWEST_DXIL: Self = Self::new(1, 9);
+
     /// The version `major.minor`.
     pub const fn new(major: u32, minor: u32) -> Self {
         Self { major, minor }

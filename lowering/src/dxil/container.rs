@@ -6,7 +6,7 @@ use shaderbox_ir::{Module, bitcode, verify};
 
 use super::shader_model;
 use crate::Result;
-use crate::pipeline::Context;
+use crate::context::Context;
 
 /// The parts, in DXC's order. Writing them computes the hash and the digest.
 pub(crate) fn container(cx: &Context, module: &Module) -> Result<Container> {

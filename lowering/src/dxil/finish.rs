@@ -3,13 +3,13 @@
 use shaderbox_container::dx::{FourCc, Part};
 use shaderbox_container::dxil::{self, Derived, Metadata, Resource, ShaderFlags, Version, WaveSize};
 use shaderbox_ir::{
-    self as ir, Access, Attachment, AttrListId, Body, Call, Dialect, Global, GlobalId, GlobalKind, InstId,
-    Linkage, MdId, Module, Node, Op, Table, TypeId, UnnamedAddr,
+    self as ir, Access, Attachment, AttrListId, Body, Call, Dialect, Global, GlobalId, GlobalKind, Inst,
+    InstId, Linkage, MdId, Module, Node, Op, Table, TypeId, UnnamedAddr,
 };
 
-use super::{resources, root_signature, rules, shader_model};
-use crate::hlsl::{self, EntryPoint, GROUP_SHARED};
-use crate::pipeline::{Context, module_flag};
+use super::{bindings, root_signature, rules, shader_model};
+use crate::context::{Context, module_flag};
+use crate::hlsl::{self, BranchHint, EntryPoint, GROUP_SHARED, LoopHint};
 use crate::{Error, Result};
 
 /// With and without 16-bit types.
@@ -19,8 +19,6 @@ const LEGACY_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:
 /// Direct3D's limit for a thread group.
 const MAX_GROUP_SHARED_BYTES: u64 = 32 * 1024;
 
-const DEFAULT_VALIDATOR: Version = Version::new(1, 8);
-
 /// What the code turned out to hold.
 #[derive(Default)]
 struct Survey {
@@ -29,12 +27,13 @@ struct Survey {
     short_value: Option<u32>,
 }
 
+/// Converts the module, writes its metadata, and leaves the parts that follow in [`Context::parts`].
 pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
     let model = shader_model(cx);
     let entry = rules::sole_entry(module, model).map_err(|error| cx.refuse_binary(error)).ok();
     let root = entry.map(|entry| root_signature::read(module, entry.function)).transpose()?.flatten();
     let mut flags = options(module, entry);
-    let stated = Metadata::stated_validator_version(module)?;
+    let validator_version = rules::validator_version(cx, module)?;
 
     (module.dialect, module.opaque_pointers) = (Dialect::Dxil, false);
     let mut survey = Survey::default();
@@ -59,7 +58,7 @@ pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
 
     let metadata = Metadata {
         dxil_version: model.dxil_version(),
-        validator_version: stated.unwrap_or(DEFAULT_VALIDATOR.max(model.dxil_version())),
+        validator_version,
         shader_model: model,
         resources: Resource::read_all(module)?,
         entry_points: vec![record(module, entry, flags)],
@@ -71,7 +70,7 @@ pub(super) fn finish(cx: &Context, module: &mut Module) -> Result<()> {
 
     let derived = Derived::of(module)?;
     derived.flags.store(module)?;
-    resources::check_indices(cx, module, &derived.resources);
+    bindings::check_indices(cx, module, &derived.resources);
     rules::check_uses(cx, module, &derived.resources);
     entry.into_iter().for_each(|entry| rules::check_quads(cx, module, entry));
     let mut parts = derived.parts();
@@ -135,41 +134,32 @@ fn convert(cx: &Context, module: &mut Module, body: &mut Body, id: InstId, surve
         _ => {}
     }
     inst.location = None;
-    let attachments = std::mem::take(&mut inst.attachments);
-    if inst.op.is_terminator() {
-        inst.attachments.extend(attachments.into_iter().filter_map(|hint| convert_hint(module, hint)));
+    if !inst.attachments.is_empty() {
+        inst.attachments = if inst.op.is_terminator() { hints(module, inst) } else { Default::default() };
     }
 }
 
 /// `[branch]`, `[flatten]`, `[loop]` and `[unroll(N)]`, in DXIL's spelling.
-fn convert_hint(module: &mut Module, hint: Attachment) -> Option<Attachment> {
-    let (kind, rest): (_, Vec<MdId>) = match &module[hint.kind] {
-        b"hlsl.controlflow.hint" => {
-            let choice = (*module[hint.node].operands().get(1)?)
-                .filter(|&it| matches!(module.md_as_int(it), Some(1 | 2)))?;
-            ("dx.controlflow.hints", vec![module.md_string("dx.controlflow.hints"), choice])
-        }
-        b"llvm.loop" => {
-            let mut properties = module[hint.node].operands().iter().flatten().copied();
-            let is_known = |property: &MdId| match *module[*property].operands() {
-                [Some(name)] => matches!(
-                    module.md_as_string(name),
-                    Some(b"llvm.loop.unroll.disable" | b"llvm.loop.unroll.full")
-                ),
-                [Some(name), Some(count)] => {
-                    module.md_as_string(name) == Some(b"llvm.loop.unroll.count")
-                        && module.md_as_int(count).is_some()
-                }
-                _ => false,
-            };
-            ("llvm.loop", vec![properties.find(is_known)?])
-        }
-        _ => return None,
-    };
+fn hints(module: &mut Module, branch: &Inst) -> Vec<Attachment> {
+    const BRANCH_HINTS: &str = "dx.controlflow.hints";
+    let mut hints = Vec::new();
+    if let Some(hint) = BranchHint::of(module, branch) {
+        let number = module.const_i32(hint as u32);
+        let fields = [module.md_string(BRANCH_HINTS), module.md_value(number)];
+        hints.push(self_naming_node(module, BRANCH_HINTS, &fields));
+    }
+    if let Some((LoopHint::Never | LoopHint::Exactly, property)) = LoopHint::of(module, branch) {
+        hints.push(self_naming_node(module, "llvm.loop", &[property]));
+    }
+    hints
+}
+
+/// A node that starts with itself, and so equals no other.
+fn self_naming_node(module: &mut Module, kind: &str, rest: &[MdId]) -> Attachment {
     let node = module.add_metadata(ir::Metadata::Node(Node::default()));
-    let operands = [node].into_iter().chain(rest).map(Some).collect();
+    let operands = [node].iter().chain(rest).copied().map(Some).collect();
     module[node] = ir::Metadata::Node(Node { distinct: true, operands, ..Node::default() });
-    Some(Attachment { kind: module.intern(kind), node })
+    Attachment { kind: module.intern(kind), node }
 }
 
 fn convert_globals(cx: &Context, module: &mut Module) {

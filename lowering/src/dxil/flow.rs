@@ -2,9 +2,10 @@
 
 use shaderbox_ir::{BlockId, Body, Cfg, Dominators, Module, Op, Table};
 
-use crate::pipeline::Context;
+use crate::context::Context;
 use crate::{Error, Result, passes};
 
+/// Leaves reducible code whose blocks follow their dominators, and refuses a loop without an exit.
 pub(super) fn tidy(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     for block in body.blocks().to_vec() {
         let Some(end) = body.terminator(block) else { continue };

@@ -5,9 +5,10 @@ use shaderbox_ir::{BinaryOp, Body, Cfg, Flags, Inst, Module, Op, Replacements, T
 
 use super::remove_dead_code;
 use crate::Result;
+use crate::context::Context;
 use crate::passes::in_flow_order;
-use crate::pipeline::Context;
 
+/// Leaves no `freeze`, `fneg`, `unreachable` or `poison`, and no dead code.
 pub(super) fn legalize(_: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     let mut replacements = Replacements::default();
     for id in in_flow_order(body, &Cfg::new(body)) {

@@ -4,20 +4,16 @@ use rustc_hash::FxHashMap;
 use shaderbox_container::dxil::{Op as DxOp, ResourceMap, ShaderModel};
 use shaderbox_ir::{AttrListId, Body, Call, GlobalId, InstId, Module, Op, Replacements, TypeId, Value};
 
-use super::resources::{self, Bound};
-use super::rows::Rows;
+use super::bindings;
+use super::handles::{Bound, unbound};
+
 use super::shader_model;
+use crate::context::Context;
 use crate::hlsl::{Emitter, Intrinsic, Lanes, accessed, unknown_call, unknown_pointer};
-use crate::pipeline::Context;
 use crate::{Error, Result, passes};
 
-/// What has been worked out for the module so far.
-#[derive(Default)]
-pub(super) struct Known {
-    /// The function of each operation and overload, and the attributes of its calls.
-    functions: FxHashMap<(DxOp, Option<TypeId>), (GlobalId, AttrListId)>,
-    pub rows: Rows,
-}
+/// The function of each operation and overload that is declared, and the attributes of its calls.
+type Functions = FxHashMap<(DxOp, Option<TypeId>), (GlobalId, AttrListId)>;
 
 /// What lowering one instruction needs.
 pub(super) struct Lowering<'a> {
@@ -26,19 +22,22 @@ pub(super) struct Lowering<'a> {
     pub model: ShaderModel,
     /// The handles that have been lowered.
     pub handles: &'a FxHashMap<Value, Bound<'a>>,
+    /// The instruction.
     pub inst: InstId,
-    pub known: &'a mut Known,
+    functions: &'a mut Functions,
     replacements: &'a mut Replacements,
 }
 
+/// Gives the resources their registers, and leaves no intrinsic.
 pub(super) fn lower(cx: &Context, module: &mut Module) -> Result<()> {
-    let mut map = resources::bind(cx, module)?;
-    resources::check_bindings(cx, module, &map);
+    let mut map = bindings::bind(cx, module)?;
+    bindings::check_bindings(cx, module, &map);
     map.write_metadata(module);
-    let mut known = Known::default();
+    let mut functions = Functions::default();
     for function in module.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
-        let edit =
-            |module: &mut Module, body: &mut Body| lower_body(cx, module, body, (&map, function), &mut known);
+        let edit = |module: &mut Module, body: &mut Body| {
+            lower_body(cx, module, body, (&map, function), &mut functions)
+        };
         module.edit_body(function, edit).transpose()?;
     }
     module.retain_globals(|module, id| Intrinsic::of(module, id).is_none());
@@ -50,29 +49,28 @@ fn lower_body(
     module: &mut Module,
     body: &mut Body,
     (map, function): (&ResourceMap, GlobalId),
-    known: &mut Known,
+    functions: &mut Functions,
 ) -> Result<()> {
     let (model, mut replacements, mut handles) =
         (shader_model(cx), Replacements::default(), FxHashMap::default());
-    let is_handle = |inst: &InstId| {
-        matches!(cx.intrinsic(module, &body[*inst]), Some(Intrinsic::Handle | Intrinsic::ImplicitHandle))
-    };
+    let is_handle = |inst: &InstId| cx.intrinsic(module, &body[*inst]).is_some_and(Intrinsic::binds);
     let (calls, mut pending): (Vec<_>, Vec<_>) = body.all_insts().partition(is_handle);
     for inst in calls {
         let resource = map.binding_of(function, inst.into()).map(|binding| &map.bindings()[binding].resource);
-        let resource = resource.ok_or_else(|| resources::unbound(body[inst].line))?;
+        let resource = resource.ok_or_else(|| unbound(body[inst].line))?;
         let (e, replacements) = (Emitter::before(cx, module, body, inst), &mut replacements);
-        let handle =
-            Lowering { e, model, handles: &handles, inst, known, replacements }.create_handle(resource)?;
+        let handle = Lowering { e, model, handles: &handles, inst, functions, replacements }
+            .create_handle(resource)?;
         replacements.insert(inst, handle);
         handles.insert(inst.into(), Bound { handle, resource });
     }
     pending.reverse();
     while let Some(inst) = pending.pop() {
-        if !matches!(body[inst].op, Op::Binary(_) | Op::Cmp(_) | Op::Phi | Op::InsertElement) {
+        let is_plain = matches!(body[inst].op, Op::Binary(_) | Op::Cmp(_) | Op::Phi | Op::InsertElement);
+        if !is_plain && cx.intrinsic(module, &body[inst]) != Some(Intrinsic::GetPointer) {
             let first_new = body.inst_count();
             let (e, replacements) = (Emitter::before(cx, module, body, inst), &mut replacements);
-            Lowering { e, model, handles: &handles, inst, known, replacements }.instruction()?;
+            Lowering { e, model, handles: &handles, inst, functions, replacements }.instruction()?;
             // Putting a double together calls an intrinsic.
             let new = (first_new..body.inst_count()).map(InstId::new);
             pending.extend(new.filter(|&new| cx.intrinsic(module, &body[new]).is_some()));
@@ -95,7 +93,6 @@ impl Lowering<'_> {
         let inst = &self.e.body[self.inst];
         let (op, args) = (inst.op, Lanes::from_slice(&inst.operands));
         let result = match (self.e.cx.intrinsic(self.e.module, inst), op) {
-            (Some(Intrinsic::GetPointer), _) => return Ok(()),
             (Some(intrinsic), _) => self.intrinsic(intrinsic, &args)?,
             (None, Op::Call(_)) => {
                 let error = unknown_call(self.e.cx, self.e.module, inst);
@@ -137,14 +134,14 @@ impl Lowering<'_> {
 
     /// Calls an operation, with its attributes in today's spelling.
     pub fn op(&mut self, op: DxOp, overload: Option<TypeId>, args: &[Value]) -> Result<Value> {
-        let (callee, attrs) = match self.known.functions.get(&(op, overload)) {
+        let (callee, attrs) = match self.functions.get(&(op, overload)) {
             Some(&known) => known,
             None => {
                 let callee = op
                     .declare(self.e.module, overload, self.model)
                     .map_err(|it| self.unsupported(it.message()))?;
                 let known = (callee, op.call_attributes(self.e.module, self.model.dxil_version()));
-                *self.known.functions.entry((op, overload)).or_insert(known)
+                *self.functions.entry((op, overload)).or_insert(known)
             }
         };
         let result = self.e.module.signature(callee).map_or(TypeId::VOID, |signature| signature.result);

@@ -6,8 +6,8 @@ use shaderbox_ir::{Module, TypeId, Value};
 use super::op_lower::Lowering;
 use super::shader_model;
 use crate::Result;
-use crate::hlsl::{Intrinsic, Lanes, unknown_call};
-use crate::pipeline::Context;
+use crate::context::Context;
+use crate::hlsl::{Barrier, Intrinsic, Lanes, unknown_call};
 
 /// The bits of `Barrier`'s mode.
 const SYNC_GROUP: u32 = 1;
@@ -98,23 +98,15 @@ fn reduction(intrinsic: Intrinsic) -> Option<[u64; 2]> {
     Some([operator, matches!(intrinsic, WaveUSum | WaveUMin | WaveUMax).into()])
 }
 
-fn barrier_mode(intrinsic: Intrinsic) -> Option<u32> {
-    use Intrinsic::*;
-    Some(match intrinsic {
-        GroupBarrier => FENCE_GROUP_SHARED,
-        GroupBarrierWithSync => FENCE_GROUP_SHARED | SYNC_GROUP,
-        DeviceBarrier => FENCE_DEVICE,
-        DeviceBarrierWithSync => FENCE_DEVICE | SYNC_GROUP,
-        AllBarrier => FENCE_DEVICE | FENCE_GROUP_SHARED,
-        AllBarrierWithSync => FENCE_DEVICE | FENCE_GROUP_SHARED | SYNC_GROUP,
-        _ => return None,
-    })
+fn barrier_mode(Barrier { group_shared, device, waits }: Barrier) -> u32 {
+    u32::from(group_shared) * FENCE_GROUP_SHARED
+        + u32::from(device) * FENCE_DEVICE
+        + u32::from(waits) * SYNC_GROUP
 }
 
 /// Whether an intrinsic is left for its operation. One that is outside the operation's overloads
 /// is left too, to be refused, unless the optimiser may have made it.
 pub(super) fn is_native(cx: &Context, module: &Module, intrinsic: Intrinsic, ty: TypeId) -> bool {
-    let is_legal = matches!(ty, TypeId::I32 | TypeId::I64) || (ty == TypeId::I16 && cx.has_16_bit_types);
     match intrinsic {
         Intrinsic::FDot => {
             matches!(module[ty].lanes(), Some(2..=4)) && module.scalar_type(ty) != TypeId::DOUBLE
@@ -126,7 +118,7 @@ pub(super) fn is_native(cx: &Context, module: &Module, intrinsic: Intrinsic, ty:
         Intrinsic::IsNan | Intrinsic::IsInf if ty == TypeId::HALF => {
             shader_model(cx).version >= Version::new(6, 9)
         }
-        _ if module[ty].lanes().is_some() || (module[ty].is_int() && !is_legal) => false,
+        _ if module[ty].lanes().is_some() || ty == TypeId::I1 || cx.is_odd_integer(module, ty) => false,
         _ => operation(intrinsic).is_some() || reduction(intrinsic).is_some(),
     }
 }
@@ -156,8 +148,8 @@ impl Lowering<'_> {
             {
                 return Err(self.unsupported("a thread or group id has only the components 0, 1 and 2"));
             }
-            _ if let Some(mode) = barrier_mode(intrinsic) => {
-                args.push(self.e.i32(mode));
+            _ if let Some(barrier) = intrinsic.barrier() => {
+                args.push(self.e.i32(barrier_mode(barrier)));
                 (Op::Barrier, result)
             }
             _ if let Some(bytes) = reduction(intrinsic) => {

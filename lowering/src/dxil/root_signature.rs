@@ -9,9 +9,9 @@ use shaderbox_container::dxil::Resource;
 use shaderbox_container::inspect::Coverage;
 use shaderbox_ir::{GlobalId, MdId, Module};
 
-use super::resources::describe;
+use super::bindings::describe;
 use super::root_rules;
-use crate::pipeline::Context;
+use crate::context::Context;
 use crate::{Error, Result};
 
 /// The flags that Direct3D defines. At most one may say how volatile the data is.
@@ -26,7 +26,7 @@ fn has_one_volatility(flags: &u32) -> bool {
 
 /// The root signature of `entry`, if it has one.
 pub(super) fn read(module: &Module, entry: GlobalId) -> Result<Option<RootSignature>> {
-    let is_entrys = |list: &Element| {
+    let is_of_entry = |list: &Element| {
         list.node(0).and_then(|it| module.global_value(module.md_as_const(it)?)) == Some(entry)
     };
     let mut lists = module.named_nodes("dx.rootsignatures").iter().map(|&node| Element { module, node });
@@ -36,7 +36,7 @@ pub(super) fn read(module: &Module, entry: GlobalId) -> Result<Option<RootSignat
                        and flags and visibilities that Direct3D defines";
         Error::invalid(module[entry].line, message)
     };
-    lists.find(is_entrys).map(|list| list.root_signature().ok_or_else(malformed)).transpose()
+    lists.find(is_of_entry).map(|list| list.root_signature().ok_or_else(malformed)).transpose()
 }
 
 /// Refuses a binary whose root signature is invalid, or does not bind all its resources.

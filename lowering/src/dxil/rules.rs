@@ -2,19 +2,22 @@
 
 use rustc_hash::FxHashMap;
 use shaderbox_container::dx::ShaderKind;
-use shaderbox_container::dxil::{Op as DxOp, Property, ResourceMap, ShaderModel, Version};
+use shaderbox_container::dxil::{Metadata, Op as DxOp, Property, ResourceMap, ShaderModel, Version};
 use shaderbox_ir::{Body, Inst, Module, Op, TypeId, Value};
 
 use super::buffers::atomic_code;
 use super::shader_model;
+use crate::context::Context;
 use crate::hlsl::{self, EntryPoint, GROUP_SHARED, ROW, accessed, unknown_pointer};
-use crate::pipeline::Context;
 use crate::{Error, Result};
 
 /// Direct3D's limits on a thread group.
 const MAX_THREADS: u64 = 1024;
 const MAX_THREADS_IN_Z: u32 = 64;
 
+const DEFAULT_VALIDATOR: Version = Version::new(1, 8);
+
+/// The one entry point, if the shader model allows its attributes.
 pub(super) fn sole_entry(module: &Module, model: ShaderModel) -> Result<EntryPoint> {
     let entries = hlsl::entry_points(module)?;
     let (entry, line) = (entries[0], entries.last().map_or(0, |last| module[last.function].line));
@@ -116,16 +119,28 @@ pub(super) fn check_uses(cx: &Context, module: &Module, map: &ResourceMap) {
 
 /// A derivative takes the four threads of a quad.
 pub(super) fn check_quads(cx: &Context, module: &Module, entry: EntryPoint) {
-    let has_quads = match entry.threads {
-        [x, 1, 1] => x % 4 == 0,
-        [x, y, _] => x % 2 == 0 && y % 2 == 0,
-    };
-    let Some(body) = module[entry.function].body().filter(|_| !has_quads) else { return };
+    let Some(body) = module[entry.function].body().filter(|_| entry.quads(0).is_err()) else { return };
     let is_gradient =
         |inst: &&Inst| DxOp::of_call(module, inst).is_some_and(|op| op.has(Property::IsGradient));
-    if let Some(call) = body.all_insts().map(|inst| &body[inst]).find(is_gradient) {
-        let message = "a derivative needs a group of whole quads; make \"hlsl.numthreads\" a multiple \
-                       of 4,1,1 or of 2,2,1";
-        cx.refuse_binary(Error::invalid(call.line, message));
+    if let Some(Err(error)) =
+        body.all_insts().map(|inst| &body[inst]).find(is_gradient).map(|it| entry.quads(it.line))
+    {
+        cx.refuse_binary(error);
     }
+}
+
+/// The validator version that the module states, or else the default. The flags and parts of the
+/// container follow its rules, so it must be one whose rules are known.
+pub(super) fn validator_version(cx: &Context, module: &Module) -> Result<Version> {
+    let default = DEFAULT_VALIDATOR.max(shader_model(cx).dxil_version());
+    let version = Metadata::stated_validator_version(module)?.unwrap_or(default);
+    if !(Version::new(1, 0)..=Version::NEWEST_DXIL).contains(&version) {
+        let message = format!(
+            "!dx.valver asks for validator {version}, and the rules of 1.0 to {} are known; \
+             give clang -validator-version {default}, or remove it",
+            Version::NEWEST_DXIL
+        );
+        cx.refuse_binary(Error::unsupported(0, message));
+    }
+    Ok(version)
 }

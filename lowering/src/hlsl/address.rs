@@ -1,11 +1,11 @@
 //! A pointer as what it points into, plus a byte offset.
 
-use shaderbox_ir::{BinaryOp, Body, CastOp, Flags, Inst, InstId, Module, Op, Type, TypeId, Value};
-use smallvec::SmallVec;
+use shaderbox_ir::{Body, CastOp, Flags, Inst, InstId, Module, Op, Type, TypeId, Value};
 
-use super::{Emitter, Intrinsic};
+use super::handles::is_constant_buffer;
+use super::{Emitter, Intrinsic, Rule, Sum, Term, content_type, handle_kind, is_flattened};
+use crate::context::Context;
 use crate::limits::MAX_POINTER_STEPS;
-use crate::pipeline::Context;
 
 /// What a pointer points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,24 +26,6 @@ pub enum Root {
     },
     /// Anything else, such as a `phi` or a parameter.
     Other(Value),
-}
-
-/// An index that is not constant, and what each step of it is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Term {
-    /// A signed integer of any width. Only the low 32 bits of a sum count.
-    pub index: Value,
-    /// Never zero.
-    pub stride: i64,
-}
-
-/// A constant plus multiples of indices.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sum {
-    /// The constant.
-    pub constant: i64,
-    /// The rest.
-    pub terms: SmallVec<[Term; 2]>,
 }
 
 /// Where a pointer points.
@@ -121,9 +103,12 @@ impl Address {
     /// number in Vulkan's.
     fn buffer(&mut self, cx: &Context, module: &Module, body: &Body, handle: Value, index: Value) -> Root {
         let ty = body.type_of(module, handle);
-        match (handle_kind(module, ty), content_type(module, ty), module.int_value(index)) {
-            (b"dx.CBuffer", ..) => self.offset.add_term(module, body, index, 1),
-            (_, Some(content), Some(member)) if is_constant_buffer(module, ty) => {
+        if !is_constant_buffer(module, ty) {
+            return Root::Element { handle, index };
+        }
+        match (content_type(module, ty), module.int_value(index)) {
+            _ if handle_kind(module, ty) == b"dx.CBuffer" => self.offset.add_term(module, body, index, 1),
+            (Some(content), Some(member)) => {
                 self.offset.add_constant(cx.layout.offset_of(module, content, member) as i64);
             }
             _ => return Root::Element { handle, index },
@@ -143,6 +128,17 @@ impl Address {
             }
             Root::Other(_) => None,
         }
+    }
+
+    /// The type that the root holds, unless that is a variable whose layout is free.
+    pub fn buffer_type(&self, module: &Module, body: &Body) -> Option<TypeId> {
+        let is_free = matches!(self.root, Root::Object(variable) if is_flattened(module, body, variable));
+        self.root_type(module, body).filter(|_| !is_free)
+    }
+
+    /// How the root is laid out on the device.
+    pub fn rule(&self) -> Rule {
+        if matches!(self.root, Root::Constants { .. }) { Rule::Rows } else { Rule::Packed }
     }
 
     /// A pointer of type `ty` to this address.
@@ -167,96 +163,14 @@ impl Address {
         pointer
     }
 
+    /// This address, taken to index the array that its constant points into.
+    pub fn as_written(&self) -> Self {
+        Self { may_step_back: false, ..self.clone() }
+    }
+
     /// This address, `bytes` further on.
     pub fn plus(&self, bytes: i64) -> Self {
-        let mut address = self.clone();
-        address.offset.add_constant(bytes);
-        address
-    }
-}
-
-impl Sum {
-    /// Sums wrap at 32 bits, so that no later arithmetic on them overflows.
-    pub(crate) fn add_constant(&mut self, constant: i64) {
-        self.constant = (self.constant.wrapping_add(constant) as i32).into();
-    }
-
-    /// Looks through the widening and scaling of an index, which hide its real stride.
-    fn add_term(&mut self, module: &Module, body: &Body, mut index: Value, mut stride: i64) {
-        let is_wide = |value| module[body.type_of(module, value)].bits() >= Some(32);
-        for _ in 0..MAX_POINTER_STEPS {
-            let Some(inst) = body.definition(index) else { break };
-            let right = inst.operands.get(1).and_then(|&right| module.signed_value(right));
-            let factor = match (inst.op, right) {
-                (Op::Cast(CastOp::ZExt | CastOp::SExt), _) => 1,
-                (Op::Binary(BinaryOp::Mul), Some(factor)) => factor,
-                (Op::Binary(BinaryOp::Shl), Some(bits @ 0..16)) => 1 << bits,
-                _ => break,
-            };
-            if !is_wide(inst.operands[0]) || factor.unsigned_abs() >= 1 << 16 {
-                break;
-            }
-            (index, stride) = (inst.operands[0], stride.wrapping_mul(factor));
-        }
-        match (module.signed_value(index), i64::from(stride as i32)) {
-            (Some(index), stride) => self.add_constant(index.wrapping_mul(stride)),
-            (None, 0) => {}
-            (None, stride) => self.terms.push(Term { index, stride }),
-        }
-    }
-
-    /// The largest number that divides every value of the sum; 0 if it is always zero.
-    pub fn granule(&self) -> u64 {
-        self.terms.iter().fold(self.constant.unsigned_abs(), |all, term| gcd(all, term.stride.unsigned_abs()))
-    }
-
-    /// Whether every term is a multiple of `unit`.
-    pub fn moves_by(&self, unit: u64) -> bool {
-        self.terms.iter().all(|term| term.stride.unsigned_abs().is_multiple_of(unit))
-    }
-
-    /// The sum as an `i32`, in whole `unit`s.
-    pub fn emit(&self, e: &mut Emitter, unit: u64) -> Value {
-        if !self.moves_by(unit) {
-            let whole = self.emit(e, 1);
-            return e.over(whole, unit);
-        }
-        let mut sum = e.i32(0);
-        for term in &self.terms {
-            let index = e.word(term.index);
-            let scaled = e.times(index, term.stride / unit as i64);
-            sum = e.sum(sum, scaled);
-        }
-        e.plus(sum, self.constant.div_euclid(unit as i64))
-    }
-}
-
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// The name of a handle's type, such as `dx.TypedBuffer`; empty for other types.
-pub fn handle_kind(module: &Module, ty: TypeId) -> &[u8] {
-    match &module[ty] {
-        Type::Target(target) if !module[target.name].ends_with(b".Padding") => &module[target.name],
-        _ => &[],
-    }
-}
-
-/// Vulkan's other buffers hold a runtime array.
-pub(super) fn is_constant_buffer(module: &Module, handle: TypeId) -> bool {
-    let holds_struct =
-        module[handle].children().next().is_some_and(|ty| matches!(module[ty], Type::Struct(_)));
-    let kind = handle_kind(module, handle);
-    kind == b"dx.CBuffer" || (kind == b"spirv.VulkanBuffer" && holds_struct)
-}
-
-/// What a constant buffer holds, or one element of another buffer.
-pub fn content_type(module: &Module, handle: TypeId) -> Option<TypeId> {
-    let content = module[handle].children().next()?;
-    match module[content] {
-        Type::Array(element, 0) => Some(element),
-        _ => Some(content),
+        Self { offset: self.offset.plus(bytes), ..*self }
     }
 }
 
@@ -269,4 +183,12 @@ pub fn accessed(module: &Module, body: &Body, inst: &Inst) -> Option<(Value, Typ
         }
         _ => None,
     }
+}
+
+/// Whether `pointer` comes straight from `getpointer`, and the element there is a `ty` of numbers
+/// that the targets have. Most accesses are such, and need no rewriting.
+pub fn is_whole_element(cx: &Context, module: &Module, body: &Body, pointer: Value, ty: TypeId) -> bool {
+    let call = body.definition(pointer).filter(|it| cx.intrinsic(module, it) == Some(Intrinsic::GetPointer));
+    call.is_some_and(|call| content_type(module, body.type_of(module, call.operands[0])) == Some(ty))
+        && matches!(module[module.scalar_type(ty)].bits(), Some(16 | 32 | 64))
 }

@@ -3,25 +3,21 @@
 use std::ops::{Deref, DerefMut};
 
 use shaderbox_ir::{
-    BinaryOp, Body, Builder, CastOp, Function, Global, GlobalId, GlobalKind, InstId, Module, Op, Position,
-    Predicate, Replacements, Symbol, Type, TypeId, Value,
+    BinaryOp, Body, Builder, CastOp, InstId, Module, Op, Position, Predicate, Replacements, Symbol, TypeId,
+    Value,
 };
 use smallvec::SmallVec;
 
-use super::Intrinsic;
-use crate::pipeline::Context;
+use super::{Intrinsic, Overload};
+use crate::context::Context;
 
 /// The lanes of a vector, or one scalar.
 pub type Lanes = SmallVec<[Value; 4]>;
 
-/// A scalar and its byte offset within a run of memory.
-pub type Piece<T> = (i64, T);
-
 /// How far [`Emitter::lane`] looks through a chain of insertions.
 const MAX_PEEK: usize = 16;
 
-/// A [`Builder`] that knows the target's intrinsics and layout.
-#[derive(Debug)]
+/// A [`Builder`] that knows the target's intrinsics and layout. Code calls it `e`.
 pub struct Emitter<'a> {
     /// What holds for the module.
     pub cx: &'a Context,
@@ -56,7 +52,11 @@ impl<'a> Emitter<'a> {
     }
 
     /// Puts `new` in the place of `old`. If it was made here and has no name, it takes `old`'s.
+    /// Where `old` has no result, any value will do.
     pub fn replace(&mut self, old: InstId, new: Value, replacements: &mut Replacements) {
+        if self.body[old].ty == TypeId::VOID {
+            return self.body.remove(old);
+        }
         self.name(new, self.body[old].name);
         replacements.insert(old, new);
     }
@@ -68,16 +68,9 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// `name` with `suffix` after it.
-    pub fn suffixed(&mut self, name: Option<Symbol>, suffix: &str) -> Option<Symbol> {
-        let text = [&self.module[name?], suffix.as_bytes()].concat();
-        Some(self.module.intern(text))
-    }
-
     /// Calls an intrinsic, which is declared if need be.
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, result: TypeId, args: &[Value]) -> Value {
-        let params: SmallVec<[TypeId; 6]> = args.iter().map(|&arg| self.type_of(arg)).collect();
-        let callee = declare(self.cx, self.builder.module, intrinsic, result, &params);
+        let callee = Overload::new(self, intrinsic, result, args).declare(self.cx, self.builder.module);
         let call = self.call(callee, args);
         self.body[call].flags = self.fast_math;
         call.into()
@@ -86,6 +79,11 @@ impl<'a> Emitter<'a> {
     /// The width of a scalar, or of a vector's lanes; 0 for other types.
     pub fn lane_bits(&self, ty: TypeId) -> u32 {
         self.module[self.module.scalar_type(ty)].bits().unwrap_or(0)
+    }
+
+    /// The lanes of a vector; 1 for other types.
+    pub fn lane_count(&self, ty: TypeId) -> u32 {
+        self.module[ty].lanes().unwrap_or(1)
     }
 
     /// A lane of a vector or a member of an aggregate; a scalar itself.
@@ -114,8 +112,7 @@ impl<'a> Emitter<'a> {
 
     /// Every lane of a vector; a scalar by itself.
     pub fn lanes(&mut self, whole: Value) -> Lanes {
-        let count = self.module[self.type_of(whole)].lanes().unwrap_or(1);
-        (0..count).map(|index| self.lane(whole, index)).collect()
+        (0..self.lane_count(self.type_of(whole))).map(|index| self.lane(whole, index)).collect()
     }
 
     /// The scalar, vector or aggregate of type `ty` that is made of `lanes`.
@@ -129,17 +126,6 @@ impl<'a> Emitter<'a> {
             Some(count) => self.compose(ty, &vec![value; count as usize]),
             None => value,
         }
-    }
-
-    /// The one of `choices` that `index` names.
-    pub fn choose(&mut self, index: Value, choices: &[Value]) -> Value {
-        if let Some(index) = self.module.int_value(index) {
-            return choices[index as usize % choices.len()];
-        }
-        choices.iter().zip(0..).skip(1).fold(choices[0], |others, (&choice, at)| {
-            let is_chosen = self.cmp_int(Predicate::Eq, index, at);
-            self.select(is_chosen, choice, others)
-        })
     }
 
     /// Compares with an integer constant.
@@ -216,75 +202,6 @@ impl<'a> Emitter<'a> {
         self.advance(pointer, offset, 1)
     }
 
-    /// The bytes that a scalar fills in memory.
-    pub fn scalar_size(&self, ty: TypeId) -> i64 {
-        self.cx.layout.store_size_of(self.module, ty) as i64
-    }
-
-    /// The lanes of a scalar or vector type, with their offsets.
-    pub fn pieces_of(&self, ty: TypeId) -> Vec<Piece<TypeId>> {
-        let lane = self.module.scalar_type(ty);
-        let count = self.module[ty].lanes().unwrap_or(1);
-        (0..count.into()).map(|index: i64| (index * self.scalar_size(lane), lane)).collect()
-    }
-
-    /// The lanes of a scalar or vector, with their offsets.
-    pub fn split(&mut self, value: Value) -> Vec<Piece<Value>> {
-        let offsets = self.pieces_of(self.type_of(value)).into_iter().map(|(offset, _)| offset);
-        offsets.zip(self.lanes(value)).collect()
-    }
-
-    /// The scalar or vector of type `ty` that memory holding `pieces` would give.
-    pub fn assemble(&mut self, pieces: &[Piece<Value>], ty: TypeId) -> Value {
-        let lanes: Lanes = self.pieces_of(ty).into_iter().map(|lane| self.recut(pieces, lane)).collect();
-        self.join(ty, &lanes)
-    }
-
-    /// The scalar that a load would give from memory holding `pieces`, which are in order.
-    /// Bytes that none of them covers are zero.
-    pub fn recut(&mut self, pieces: &[Piece<Value>], (start, ty): Piece<TypeId>) -> Value {
-        let size = self.scalar_size(ty);
-        let first =
-            pieces.partition_point(|&(at, piece)| at + self.scalar_size(self.type_of(piece)) <= start);
-        let pieces = &pieces[first..pieces.partition_point(|&(at, _)| at < start + size).max(first)];
-        let word_at = |(at, piece): Piece<Value>, wanted| at == wanted && self.type_of(piece) == TypeId::I32;
-        match *pieces {
-            [(at, piece)] if at == start && self.lane_bits(self.type_of(piece)) == self.lane_bits(ty) => {
-                return self.cast(CastOp::Bitcast, piece, ty);
-            }
-            // A double goes to and from words without `i64`, which needs a feature of its own.
-            [low, high] if ty == TypeId::DOUBLE && word_at(low, start) && word_at(high, start + 4) => {
-                return self.intrinsic(Intrinsic::MakeDouble, ty, &[low.1, high.1]);
-            }
-            [(at, piece)]
-                if self.type_of(piece) == TypeId::DOUBLE && size == 4 && matches!(start - at, 0 | 4) =>
-            {
-                let pair = self.module.struct_type(&[TypeId::I32; 2]);
-                let words = self.intrinsic(Intrinsic::SplitDouble, pair, &[piece]);
-                let word = self.extract(words, (start - at) as u32 / 4);
-                return self.cast(CastOp::Bitcast, word, ty);
-            }
-            _ => {}
-        }
-        let integer = self.integer_like(ty);
-        let parts: Lanes =
-            pieces.iter().map(|&(at, piece)| self.shifted(piece, at - start, integer)).collect();
-        match parts.into_iter().reduce(|low, high| self.binary(BinaryOp::Or, low, high)) {
-            Some(bits) => self.cast(CastOp::Bitcast, bits, ty),
-            None => self.module.const_zero(ty).into(),
-        }
-    }
-
-    /// The bits of `piece`, moved up by `bytes`, as an `integer`.
-    fn shifted(&mut self, piece: Value, bytes: i64, integer: TypeId) -> Value {
-        let mut bits = self.bits(piece);
-        if bytes < 0 {
-            bits = self.binary_int(BinaryOp::LShr, bits, bytes.unsigned_abs() * 8);
-        }
-        bits = self.resize(bits, integer, false);
-        if bytes > 0 { self.binary_int(BinaryOp::Shl, bits, bytes as u64 * 8) } else { bits }
-    }
-
     /// The integer type with as many lanes and bits as `ty`.
     pub fn integer_like(&mut self, ty: TypeId) -> TypeId {
         let bits = self.lane_bits(ty);
@@ -297,39 +214,4 @@ impl<'a> Emitter<'a> {
         let integer = self.integer_like(self.type_of(value));
         self.cast(CastOp::Bitcast, value, integer)
     }
-}
-
-/// The declaration of an intrinsic under today's name.
-pub(super) fn declare(
-    cx: &Context,
-    module: &mut Module,
-    intrinsic: Intrinsic,
-    result: TypeId,
-    params: &[TypeId],
-) -> GlobalId {
-    let mut name = intrinsic.name(cx.target.namespace());
-    let first = params.first().copied().filter(|&first| first != result);
-    for ty in first.into_iter().chain([result]) {
-        name.push('.');
-        mangle(module, ty, &mut name);
-    }
-    let ty = module.function_type(result, params);
-    module.find_global(&name).filter(|&known| module[known].ty == ty).unwrap_or_else(|| {
-        let name = Some(module.intern(name));
-        module.add_global(Global::new(name, ty, GlobalKind::Function(Function::default())))
-    })
-}
-
-fn mangle(module: &Module, ty: TypeId, name: &mut String) {
-    let text = match &module[ty] {
-        Type::Int(bits) => format!("i{bits}"),
-        Type::Float(bits) => format!("f{bits}"),
-        Type::Pointer { space, .. } => format!("p{space}"),
-        Type::Vector(lane, count) => {
-            name.push_str(&format!("v{count}"));
-            return mangle(module, *lane, name);
-        }
-        _ => format!("s_{}", ty.index()),
-    };
-    name.push_str(&text);
 }

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 use shaderbox_ir::{AttrKind, GlobalId, Inst, Module, TypeId};
 
-use super::{INDEX, Intrinsic};
-use crate::pipeline::Context;
+use super::INDEX;
+use super::handles::states_binding;
+use crate::context::Context;
 use crate::{Error, Result, passes};
 
 /// A compute entry point.
@@ -16,6 +17,28 @@ pub struct EntryPoint {
     pub threads: [u32; 3],
     /// The least, greatest and preferred size of a wave, if stated; 0 for each that is not.
     pub wave_size: Option<[u32; 3]>,
+}
+
+/// Which four threads a derivative is taken across.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quads {
+    /// Four in a row, in a group of one dimension.
+    Linear,
+    /// Two by two.
+    Square,
+}
+
+impl EntryPoint {
+    /// How the group falls into quads. If it does not, the error is for a derivative at `line`.
+    pub fn quads(&self, line: u32) -> Result<Quads> {
+        let message = "a derivative needs a group of whole quads; make \"hlsl.numthreads\" a multiple \
+                       of 4,1,1 or of 2,2,1";
+        match self.threads {
+            [x, 1, 1] if x % 4 == 0 => Ok(Quads::Linear),
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => Ok(Quads::Square),
+            _ => Err(Error::invalid(line, message)),
+        }
+    }
 }
 
 fn attribute<'m>(module: &'m Module, function: GlobalId, key: &str) -> Option<&'m [u8]> {
@@ -58,22 +81,20 @@ fn read(module: &Module, function: GlobalId) -> Result<EntryPoint> {
             "an entry point takes and returns nothing; read ids with intrinsics",
         ));
     }
-    let three_numbers =
-        |key: &str| {
-            let numbers = str::from_utf8(attribute(module, function, key)?).ok().and_then(|text| {
-                let numbers: Option<Vec<u32>> =
-                    text.split(',').map(|number| number.trim().parse().ok()).collect();
-                numbers?.try_into().ok()
-            });
-            Some(numbers.ok_or_else(|| {
-                Error::invalid(line, format!("\"{key}\" must be three numbers, like \"8,8,1\""))
-            }))
-        };
-    let threads: Option<[u32; 3]> = three_numbers("hlsl.numthreads").transpose()?;
-    let threads = threads.filter(|threads| !threads.contains(&0)).ok_or_else(|| {
-        Error::invalid(line, "a compute entry point needs \"hlsl.numthreads\"=\"X,Y,Z\", each at least 1")
-    })?;
-    Ok(EntryPoint { function, threads, wave_size: three_numbers("hlsl.wavesize").transpose()? })
+    let three_numbers = |key: &str| {
+        let fault = || Error::invalid(line, format!("\"{key}\" must be three numbers, like \"8,8,1\""));
+        attribute(module, function, key).map(|text| parse_triple(text).ok_or_else(fault)).transpose()
+    };
+    let threads =
+        three_numbers("hlsl.numthreads")?.filter(|threads| !threads.contains(&0)).ok_or_else(|| {
+            Error::invalid(line, "a compute entry point needs \"hlsl.numthreads\"=\"X,Y,Z\", each at least 1")
+        })?;
+    Ok(EntryPoint { function, threads, wave_size: three_numbers("hlsl.wavesize")? })
+}
+
+fn parse_triple(text: &[u8]) -> Option<[u32; 3]> {
+    let numbers = str::from_utf8(text).ok()?.split(',').map(|number| number.trim().parse().ok());
+    numbers.collect::<Option<Vec<u32>>>()?.try_into().ok()
 }
 
 /// Inlines all calls into the entry points and drops the other functions. A module without entry
@@ -101,10 +122,4 @@ pub(super) fn inline(cx: &Context, module: &mut Module) -> Result<()> {
         });
     }
     Ok(())
-}
-
-/// Whether `inst` makes a handle whose binding is constant.
-pub(super) fn states_binding(cx: &Context, module: &Module, inst: &Inst) -> bool {
-    matches!(cx.intrinsic(module, inst), Some(Intrinsic::Handle | Intrinsic::ImplicitHandle))
-        && [0, 1, 2, 4].iter().all(|&argument| inst.operands[argument].as_const().is_some())
 }

@@ -6,41 +6,11 @@
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{Body, ConstId, ConstantKind, GlobalId, InstId, Module, Op, Replacements, TypeId, Value};
 
-use super::address::gcd;
-use super::{Address, Emitter, Piece, Root, accessed, remove_dead_pointers};
+use super::sum::gcd;
+use super::{Address, Emitter, Piece, Root, accessed, is_flattened, remove_dead_pointers};
+use crate::context::Context;
 use crate::limits::MAX_OBJECT_BYTES;
-use crate::pipeline::Context;
 use crate::{Error, Result};
-
-/// The address space of group-shared variables.
-pub const GROUP_SHARED: u32 = 3;
-
-/// Fails if a group-shared variable has a first value, which no device would give it. Clang's
-/// zeros do not count, as HLSL leaves such variables undefined.
-pub fn check_group_shared(module: &Module, variable: GlobalId) -> Result<()> {
-    if module[variable].initializer().is_none_or(|it| module[it].is_zero() || module[it].is_undefined()) {
-        return Ok(());
-    }
-    let name = module.name_of(variable).escape_ascii();
-    let message = format!("group-shared @{name} cannot have a first value; store it");
-    Err(Error::unsupported(module[variable].line, message))
-}
-
-/// Whether each thread has its own globals in this address space; 10 is SPIR-V's for statics.
-pub(super) fn is_private(space: u32) -> bool {
-    matches!(space, 0 | 10)
-}
-
-/// Whether `variable` is the shader's own, so that its layout is free.
-pub fn is_flattened(module: &Module, body: &Body, variable: Value) -> bool {
-    match module.global_value(variable).map(|global| &module[global]) {
-        Some(global) => {
-            global.address_space == GROUP_SHARED
-                || (is_private(global.address_space) && global.initializer().is_some())
-        }
-        None => body.definition(variable).is_some_and(|inst| matches!(inst.op, Op::Alloca { .. })),
-    }
-}
 
 /// A variable: a local comes with its function.
 type Key = (Option<GlobalId>, Value);
@@ -143,13 +113,11 @@ fn retype(cx: &Context, module: &mut Module, (function, variable): Key, usage: U
     let Usage { lane, unit, size } = usage;
     let lane = lane.filter(|&lane| cx.layout.size_of(module, lane) == unit);
     let meaning = lane.unwrap_or_else(|| module.int_type(unit as u32 * 8));
-    let is_legal = module[meaning].is_float() || unit == 8 || (meaning == TypeId::I16 && cx.has_16_bit_types);
-    let cell = if !is_legal {
-        TypeId::I32
-    } else if module[meaning].is_int() {
-        module.int_type(unit as u32 * 8)
-    } else {
-        meaning
+    let cell = match meaning {
+        _ if module[meaning].is_float() => meaning,
+        _ if unit == 8 => TypeId::I64,
+        TypeId::I16 if cx.has_16_bit_types => meaning,
+        _ => TypeId::I32,
     };
     let len = size.div_ceil(unit).max(1);
     let whole = if len == 1 { cell } else { module.array_type(cell, len) };
@@ -197,7 +165,7 @@ impl Cells {
         let Some((pointer, ty)) = accessed(e.module, e.body, &e.body[inst]) else { return Ok(()) };
         let align = e.cx.layout.size_of(e.module, self.cell) as u32;
         let first = address.offset.emit(e, self.unit);
-        let count = (e.scalar_size(ty) as u64).div_ceil(self.unit) as i64;
+        let count = (e.store_size(ty) as u64).div_ceil(self.unit) as i64;
         let cells =
             (0..count).filter_map(|at| Some((at * self.unit as i64, self.pointer(e, variable, first, at)?)));
         let cells: Vec<Piece<Value>> = cells.collect();

@@ -1,12 +1,12 @@
 //! Globals that are not really memory: members of constant buffers, and small statics.
 
-use rustc_hash::FxHashMap;
-use shaderbox_ir::{Body, CastOp, ConstId, ConstantKind, GlobalId, Inst, Module, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderbox_ir::{Body, CastOp, ConstId, ConstantKind, GlobalId, Inst, Module, Op, TypeId, Value};
 
-use super::address::is_constant_buffer;
-use super::flatten::is_private;
-use super::{Emitter, Intrinsic, Shape, content_type, entry_points, handle_kind};
-use crate::pipeline::Context;
+use super::handles::is_constant_buffer;
+use super::{Emitter, Intrinsic, Rule, Shape, content_type, entry_points, handle_kind, is_private};
+use crate::census::is_computed;
+use crate::context::Context;
 use crate::{Error, Result};
 
 /// A static up to this size becomes a local, and so perhaps a value. A larger one would cost
@@ -26,6 +26,7 @@ fn resolve_in(cx: &Context, module: &mut Module, body: &mut Body, statics_are_lo
         statics_are_local,
         starts: FxHashMap::default(),
         resolved: FxHashMap::default(),
+        doubted: FxHashSet::default(),
     };
     let (insts, start) = (body.inst_ids(), body.start(body.entry()));
     let mut e = Emitter::new(cx, module, body, start);
@@ -50,14 +51,13 @@ struct Globals {
     /// The pointer to the start of each constant buffer.
     starts: FxHashMap<GlobalId, Value>,
     resolved: FxHashMap<ConstId, Value>,
+    /// The constant buffers that have had their warning.
+    doubted: FxHashSet<GlobalId>,
 }
 
 impl Globals {
     fn resolve(&mut self, e: &mut Emitter, constant: ConstId) -> Result<Value> {
-        let is_computed =
-            |id: &ConstId| matches!(e.module[*id].kind, ConstantKind::Global(_) | ConstantKind::Expr(_));
-        let is_vector = e.module[e.module[constant].ty].lanes().is_some();
-        if !(is_computed(&constant) || (is_vector && e.module[constant].operands().iter().any(is_computed))) {
+        if !is_computed(e.module, constant) {
             return Ok(constant.into());
         }
         if let Some(&known) = self.resolved.get(&constant) {
@@ -104,7 +104,11 @@ impl Globals {
             let handle = e.body.insert(position, call.clone());
             e.intrinsic(Intrinsic::GetPointer, pointer_type, &[handle.into(), zero])
         });
-        Ok(e.displace(start, field.offset as i64))
+        let pointer = e.displace(start, field.offset as i64);
+        if let Some(doubt) = doubt(e, global, ty, number).filter(|_| self.doubted.insert(buffer)) {
+            e.cx.warnings.borrow_mut().push(doubt);
+        }
+        Ok(pointer)
     }
 
     fn local_copy(&self, e: &mut Emitter, id: GlobalId) -> Option<Value> {
@@ -125,6 +129,20 @@ impl Globals {
         let pointer = e.module.pointer_type(ty, space);
         Some(e.cast(CastOp::AddrSpaceCast, local, pointer))
     }
+}
+
+/// The warning for field `number` of a constant buffer, if a `packoffset` may have put it elsewhere.
+fn doubt(e: &Emitter, member: GlobalId, handle: TypeId, number: usize) -> Option<Error> {
+    let placement = e.cx.placement(e.module, content_type(e.module, handle)?, Rule::Rows);
+    let (offset, other) = (placement.offsets[number].ok()?, *placement.packoffsets.get(number)?);
+    let name = e.module.name_of(member).escape_ascii();
+    (offset != other).then(|| {
+        let message = format!(
+            "`{name}` is read at byte {offset}, where HLSL packs it, but clang 22 gives the same IR if a \
+             packoffset puts it at byte {other}; if one does, declare a member in the gap instead"
+        );
+        Error::unsupported(e.module[member].line, message)
+    })
 }
 
 /// Each node of `!hlsl.cbs` has the buffer, then its members, or `null` for one that was removed.

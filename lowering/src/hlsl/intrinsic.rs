@@ -50,7 +50,7 @@ intrinsics! {
     ImplicitCounterHandle "h:hww" "spv.resource.counterhandlefromimplicitbinding";
     NonUniformIndex "w:w" ".resource.nonuniformindex";
     GetPointer "p:hw" ".resource.getpointer";
-    BasePointer "p:h" "spv.resource.getbasepointer";
+
     LoadTyped "N:hw|O:hw" ".resource.load.typedbuffer" | ".typedBufferLoad" | ".typedBufferLoad.checkbit"
         | ".resource.loadchecked.typedbuffer";
     StoreTyped "v:hwN" ".resource.store.typedbuffer" | ".typedBufferStore";
@@ -235,6 +235,17 @@ intrinsics! {
     SpecConstant "N:wN" "spv.spec.constant";
 }
 
+/// What a barrier does.
+#[derive(Clone, Copy, Debug)]
+pub struct Barrier {
+    /// Whether it orders accesses to group-shared memory.
+    pub group_shared: bool,
+    /// Whether it orders accesses to buffers.
+    pub device: bool,
+    /// Whether each thread waits for the others of its group.
+    pub waits: bool,
+}
+
 impl Intrinsic {
     /// The intrinsic that `function` declares.
     pub fn of(module: &Module, function: GlobalId) -> Option<Self> {
@@ -252,13 +263,13 @@ impl Intrinsic {
     }
 
     /// Today's name, without overloads, where `namespace` is `dx` or `spv`.
-    pub(crate) fn name(self, namespace: &str) -> String {
+    pub fn name(self, namespace: &str) -> String {
         let (name, _) = self.row();
         ["llvm.", if name.starts_with('.') { namespace } else { "" }, name].concat()
     }
 
     /// Whether `signature` is one that the intrinsic has. Passes rely on it.
-    pub(crate) fn accepts(self, module: &Module, signature: &FunctionType) -> bool {
+    pub fn accepts(self, module: &Module, signature: &FunctionType) -> bool {
         let types = || [signature.result].into_iter().chain(signature.params.iter().copied());
         let fits = |pattern: &str| {
             let letters = || pattern.bytes().filter(|&letter| letter != b':').zip(types());
@@ -310,12 +321,24 @@ impl Intrinsic {
         }
     }
 
+    /// Whether it makes a handle from a binding.
+    pub fn binds(self) -> bool {
+        matches!(self, Self::Handle | Self::ImplicitHandle)
+    }
+
+    /// What it orders, if it is a barrier.
+    pub fn barrier(self) -> Option<Barrier> {
+        use Intrinsic::*;
+        let group_shared =
+            matches!(self, GroupBarrier | GroupBarrierWithSync | AllBarrier | AllBarrierWithSync);
+        let device = matches!(self, DeviceBarrier | DeviceBarrierWithSync | AllBarrier | AllBarrierWithSync);
+        let waits = matches!(self, GroupBarrierWithSync | DeviceBarrierWithSync | AllBarrierWithSync);
+        (group_shared || device).then_some(Barrier { group_shared, device, waits })
+    }
+
     /// Whether it makes a handle from a binding, or a counter's handle from a buffer's.
     pub fn makes_handle(self) -> bool {
-        matches!(
-            self,
-            Self::Handle | Self::ImplicitHandle | Self::CounterHandle | Self::ImplicitCounterHandle
-        )
+        self.binds() || matches!(self, Self::CounterHandle | Self::ImplicitCounterHandle)
     }
 
     /// Whether a call matters even if its result is not used.

@@ -8,16 +8,21 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{Body, Module, Op, TypeId};
 
-use super::{Address, Emitter, ROW, Root, Shape, Sum};
+use super::{Address, Emitter, Field, ROW, Root, Shape, Sum, is_unoptimised};
+use crate::context::Context;
 use crate::limits::MAX_MEMBERS_TRIED;
-use crate::pipeline::Context;
 use crate::{Error, Result};
 
 /// Moves each load to the member that clang meant, and fails if that could be either of two.
-pub(super) fn mend(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+pub(super) fn mend(cx: &Context, module: &mut Module) -> Result<()> {
     if !cx.is_from_clang_22 {
         return Ok(());
     }
+    let is_optimised = !module.bodies().any(|(function, _)| is_unoptimised(module, function));
+    module.edit_bodies(|module, body| mend_loads(cx, module, body, is_optimised))
+}
+
+fn mend_loads(cx: &Context, module: &mut Module, body: &mut Body, is_optimised: bool) -> Result<()> {
     let mut records = FxHashMap::default();
     for load in body.inst_ids() {
         let (Op::Load(_), &[pointer]) = (body[load].op, &body[load].operands[..]) else { continue };
@@ -26,14 +31,22 @@ pub(super) fn mend(cx: &Context, module: &mut Module, body: &mut Body) -> Result
             continue;
         };
         let size = cx.layout.store_size_of(module, body[load].ty) as i64;
-        let mut search = Search { cx, module, records: &mut records, size, shifts: Vec::new(), tries: 0 };
+        let mut search = Search {
+            cx,
+            module,
+            records: &mut records,
+            size,
+            is_optimised,
+            shifts: Vec::new(),
+            is_shared: false,
+            tries: 0,
+        };
         if !search.record(content).holds_misnumbered {
             continue;
         }
         search.within(content, address.offset, 0, true);
         match search.shifts[..] {
-            [0] if search.tries <= MAX_MEMBERS_TRIED => {}
-            [shift] if search.tries <= MAX_MEMBERS_TRIED => {
+            [shift] if search.tries <= MAX_MEMBERS_TRIED && !search.is_shared => {
                 body[load].operands[0] = Emitter::before(cx, module, body, load).displace(pointer, shift);
             }
             _ => {
@@ -56,7 +69,9 @@ struct Record {
     align: u64,
     /// The offset at which clang looks for each field, unless that is past the last.
     starts: Vec<Option<u64>>,
+    /// Whether clang looks for some field where it is not.
     is_misnumbered: bool,
+    /// Whether that is so of a struct further within.
     holds_misnumbered: bool,
 }
 
@@ -66,8 +81,11 @@ struct Search<'a> {
     records: &'a mut FxHashMap<TypeId, Rc<Record>>,
     /// The bytes that are loaded.
     size: i64,
+    is_optimised: bool,
     /// How far from the address each member lies that it may stand for.
     shifts: Vec<i64>,
+    /// Whether the optimiser may have used this one load for two members.
+    is_shared: bool,
     tries: usize,
 }
 
@@ -125,6 +143,17 @@ impl Search<'_> {
         }
     }
 
+    /// Whether a load at `offset` reaches where clang looks for two fields. For one whose number is
+    /// past the last, the optimiser looks at the start of the struct.
+    fn covers_two(&self, fields: &[Field], record: &Record, offset: i64) -> bool {
+        let is_covered = |(field, start): &(&Field, &Option<u64>)| {
+            let [start, size] =
+                [start.unwrap_or(0), self.cx.layout.store_size_of(self.module, field.ty)].map(i128::from);
+            start < i128::from(offset) + i128::from(self.size) && i128::from(offset) < start + size
+        };
+        record.is_misnumbered && fields.iter().zip(&record.starts).filter(is_covered).count() > 1
+    }
+
     /// Finds the members of a `ty` that clang would look for at `offset`. Those of the buffer
     /// itself are variables of their own, and so rightly placed.
     fn within(&mut self, ty: TypeId, mut offset: Sum, shift: i64, is_buffer: bool) {
@@ -137,10 +166,12 @@ impl Search<'_> {
             Shape::Struct(ref fields) => {
                 let record = self.record(ty);
                 self.tries += fields.len();
+                self.is_shared |=
+                    self.is_optimised && !is_buffer && self.covers_two(fields, &record, offset.constant);
                 for (field, &start) in fields.iter().zip(&record.starts) {
                     let Some(start) = (if is_buffer { Some(field.offset) } else { start }) else { continue };
-                    let (mut rest, moved) = (offset.clone(), field.offset.wrapping_sub(start) as i32);
-                    rest.add_constant((start as i64).wrapping_neg());
+                    let (rest, moved) =
+                        (offset.plus((start as i64).wrapping_neg()), field.offset.wrapping_sub(start) as i32);
                     // A miscounted member may reach past the end of its struct, but not far.
                     let reach = self.cx.layout.size_of(self.module, field.ty).saturating_mul(2);
                     if (rest.constant as u64) < reach {

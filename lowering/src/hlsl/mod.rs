@@ -9,78 +9,124 @@
 
 mod accesses;
 mod address;
-mod bit_fields;
+mod choices;
 mod emit;
 mod entry;
 mod expand;
 mod flatten;
 mod globals;
 mod handles;
+mod hints;
 mod intrinsic;
 mod members;
 mod misnumbered;
 mod offsets;
+mod overload;
+mod pieces;
+mod placement;
 mod pointers;
+mod refusals;
+mod shape;
 mod spelling;
-mod sunk;
+mod sum;
+mod variables;
 
-pub use address::{Address, Root, Sum, Term, accessed, content_type, handle_kind};
-pub use emit::{Emitter, Lanes, Piece};
-pub use entry::{EntryPoint, entry_points, is_unoptimised};
+pub use address::{Address, Root, accessed, is_whole_element};
+pub use emit::{Emitter, Lanes};
+pub use entry::{EntryPoint, Quads, entry_points, is_unoptimised};
 pub use expand::expand;
-pub use flatten::{GROUP_SHARED, check_group_shared, is_flattened};
-pub use handles::Handle;
-pub(crate) use handles::INDEX;
-pub use intrinsic::Intrinsic;
-pub(crate) use members::UNPADDED_MATRIX;
-pub use members::{Field, Member, ROW, Shape, Spot, Step, place_in_rows};
+pub use handles::{Handle, INDEX, NAME, content_type, handle_kind};
+pub use hints::{BranchHint, LoopHint};
+pub use intrinsic::{Barrier, Intrinsic};
+pub use members::{DeviceOffset, Member, Spot};
+pub use overload::Overload;
+pub use pieces::{Piece, Pieces};
+pub use placement::{Lost, Placement, ROW, Rule};
 use shaderbox_ir::{Body, Inst, Module};
-pub(crate) use spelling::respell;
+pub use shape::{Field, Shape};
+pub use spelling::respell;
+pub use sum::{Sum, Term};
+pub use variables::{GROUP_SHARED, check_group_shared, is_flattened, is_private};
 
-use crate::pipeline::{Context, Pass, Run};
+use crate::census::Feature::*;
+use crate::context::Context;
+use crate::limits::MAX_POINTER_STEPS;
+use crate::pipeline::{Pass, Run};
 use crate::{Error, Result, passes};
 
 /// The passes that come before those of either target.
-pub(crate) const PASSES: &[Pass] = &[
-    Pass { name: "input", summary: "the module as it was read", run: Run::Module(|_, _| Ok(())) },
+pub const PASSES: &[Pass] = &[
+    Pass { name: "input", summary: "the module as it was read", needs: &[], run: Run::Module(|_, _| Ok(())) },
     Pass {
         name: "respell",
         summary: "check the intrinsics and spell them as today",
+        needs: &[],
         run: Run::Module(respell),
     },
-    Pass { name: "inline", summary: "make each entry point one function", run: Run::Module(entry::inline) },
+    Pass {
+        name: "inline",
+        summary: "make each entry point one function",
+        needs: &[Functions],
+        run: Run::Module(entry::inline),
+    },
+    Pass {
+        name: "size",
+        summary: "refuse values that would split into too many",
+        needs: &[WideValues],
+        run: Run::Bodies(refusals::wide_values),
+    },
     Pass {
         name: "globals",
         summary: "reach constant buffers by handle; make small statics local",
+        needs: &[Globals],
         run: Run::Module(globals::resolve),
     },
-    Pass { name: "promote", summary: "turn locals into values", run: Run::Bodies(promote) },
+    Pass {
+        name: "promote",
+        summary: "turn locals into values, and remove dead code",
+        needs: &[Locals, Offsets],
+        run: Run::Bodies(promote),
+    },
+    Pass {
+        name: "bounds",
+        summary: "refuse accesses outside a buffer's element",
+        needs: &[Offsets],
+        run: Run::Bodies(refusals::outside_elements),
+    },
     Pass {
         name: "pointers",
         summary: "remove phis and selects of pointers",
+        needs: &[Choices, IdleStores, Offsets],
         run: Run::Bodies(resolve_pointers),
     },
     Pass {
         name: "members",
         summary: "mend clang 22's addresses within structs in constant buffers",
-        run: Run::Bodies(misnumbered::mend),
+        needs: &[Offsets],
+        run: Run::Module(misnumbered::mend),
     },
     Pass {
         name: "accesses",
         summary: "split copies, and loads and stores that span members",
-        run: Run::Bodies(|cx, module, body| {
-            bit_fields::refuse(cx, module, body)?;
-            if accesses::split(cx, module, body)? { promote(cx, module, body) } else { Ok(()) }
-        }),
+        needs: &[Offsets],
+        run: Run::Bodies(split_accesses),
     },
     Pass {
         name: "handles",
-        summary: "remove phis and selects of handles; find non-uniform indices",
-        run: Run::Bodies(handles::resolve),
+        summary: "remove phis and selects of handles",
+        needs: &[Choices],
+        run: Run::Bodies(handles::merge::resolve),
+    },
+    Pass {
+        name: "non-uniform",
+        summary: "find the handles whose index differs between lanes",
+        needs: &[NonUniformIndices],
+        run: Run::Bodies(handles::non_uniform::mark),
     },
     Pass {
         name: "flatten",
         summary: "make each variable one array of scalars",
+        needs: &[Locals, Globals],
         run: Run::Module(flatten::flatten),
     },
 ];
@@ -96,11 +142,19 @@ fn resolve_pointers(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
     if pointers::resolve(cx, module, body)? {
         promote(cx, module, body)?;
     }
-    if sunk::separate(cx, module, body) {
+    if handles::sunk::separate(cx, module, body) {
         pointers::resolve(cx, module, body)?;
     }
     offsets::separate(cx, module, body);
     Ok(())
+}
+
+fn split_accesses(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+    refusals::bit_fields(cx, module, body)?;
+    if accesses::split(cx, module, body)? {
+        promote(cx, module, body)?;
+    }
+    refusals::lost_members(cx, module, body)
 }
 
 /// Removes dead code, but no call save `getpointer`: an unused handle keeps its binding, and the
@@ -128,7 +182,9 @@ pub fn unknown_call(cx: &Context, module: &Module, call: &Inst) -> Error {
 
 /// The error for a load or store whose [`Root`] is not known.
 pub fn unknown_pointer(line: u32) -> Error {
-    let message = "cannot tell which variable or buffer this pointer points into; \
-                   shaders cannot keep pointers in memory or make them from integers";
+    let message = format!(
+        "cannot tell which variable or buffer this pointer points into; shaders cannot keep pointers \
+         in memory, make them from integers, or move them in over {MAX_POINTER_STEPS} steps"
+    );
     Error::unsupported(line, message)
 }

@@ -5,32 +5,28 @@
 
 use std::collections::BTreeSet;
 
-use shaderbox_ir::{BinaryOp, Body, ConstId, Module, Op, Replacements, TypeId, Value};
+use shaderbox_ir::{BinaryOp, Body, ConstId, InstId, Module, Op, Replacements, TypeId, Value};
 
-use super::flatten::is_flattened;
-use super::pointers::dispatch;
-use super::{Address, Emitter, Root, Spot, accessed, remove_dead_pointers};
+use super::choices::dispatch;
+use super::{Address, Emitter, Member, Root, Spot, accessed, remove_dead_pointers};
+use crate::context::Context;
 use crate::limits::{MAX_OFFSET_STEPS, MAX_POINTER_TARGETS};
 use crate::passes::fold;
-use crate::pipeline::Context;
 
 /// Leaves an access as it is if its offsets cannot be listed.
 pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) {
-    let (mut pending, mut replacements, count) =
-        (body.inst_ids(), Replacements::default(), body.inst_count());
+    let (mut replacements, count) = (Replacements::default(), body.inst_count());
+    let takes_pointers =
+        |&inst: &InstId| body[inst].callee().is_some() || accessed(module, body, &body[inst]).is_some();
+    let mut pending: Vec<_> = body.all_insts().filter(takes_pointers).collect();
     // Going backwards, a split moves each instruction of a block only once.
     while let Some(inst) = pending.pop() {
-        let mut pointers = body[inst].operands.iter().enumerate().filter(|&(_, &operand)| {
-            !matches!(body[inst].op, Op::Gep(_) | Op::Cast(_))
-                && module[body.type_of(module, operand)].is_pointer()
-        });
+        let is_pointer = |&(_, &operand): &(_, &Value)| module[body.type_of(module, operand)].is_pointer();
+        let mut pointers = body[inst].operands.iter().enumerate().filter(is_pointer);
         let Some((position, ty, mut address, content, term)) = pointers.find_map(|(position, &pointer)| {
             let address = Address::of(cx, module, body, pointer);
             let term = address.offset.terms.iter().position(|term| term.stride == 1)?;
-            let is_own =
-                matches!(address.root, Root::Object(variable) if is_flattened(module, body, variable));
-            let content =
-                address.root_type(module, body).filter(|&it| !is_own && module[it].is_aggregate())?;
+            let content = address.buffer_type(module, body).filter(|&it| module[it].is_aggregate())?;
             Some((position, body.type_of(module, pointer), address, content, term))
         }) else {
             continue;
@@ -66,7 +62,9 @@ fn member_offsets(
     address: &Address,
 ) -> Option<BTreeSet<i64>> {
     let size = cx.layout.size_of(module, content);
-    let is_start = |&offset: &i64| matches!(cx.locate(module, content, &address.plus(offset)), Spot::Member(member) if member.within == 0);
+    let is_start = |&at: &i64| {
+        matches!(cx.locate(module, content, &address.plus(at)), Spot::Member(Member { within: 0, .. }))
+    };
     let offsets = (0..size as i64).step_by(2).map(|at| at - address.offset.constant).filter(is_start);
     let is_small = address.offset.terms.is_empty() && size <= 4 * MAX_POINTER_TARGETS as u64;
     is_small.then(|| offsets.collect()).filter(|offsets: &BTreeSet<_>| !offsets.is_empty())
@@ -114,11 +112,10 @@ impl Search<'_> {
                         .into_iter()
                         .map(|it| fold(self.module, inst.op, ty, &[it]))
                         .collect::<Option<_>>()?,
-                    (Op::Binary(_), &[left, Value::Const(right)]) => self
-                        .values(left)?
-                        .into_iter()
-                        .map(|it| fold(self.module, inst.op, ty, &[it, right]))
-                        .collect::<Option<_>>()?,
+                    (Op::Binary(_), &[left, Value::Const(right)]) => {
+                        let lefts = self.values(left)?.into_iter();
+                        lefts.map(|it| fold(self.module, inst.op, ty, &[it, right])).collect::<Option<_>>()?
+                    }
                     _ => return None,
                 }
             }

@@ -11,16 +11,17 @@ use shaderbox_ir::{
     BlockId, Body, Cfg, Inst, InstId, Module, Op, Position, Predicate, Replacements, TypeId, Value,
 };
 
-use super::address::{gcd, is_constant_buffer};
-use super::flatten::is_flattened;
-use super::{Address, Emitter, Root, Term, remove_dead_pointers};
+use super::choices::{choices, dispatch, twin};
+use super::handles::is_constant_buffer;
+use super::sum::gcd;
+use super::{Address, Emitter, Root, Term, is_flattened, remove_dead_pointers};
+use crate::context::Context;
 use crate::limits::MAX_POINTER_TARGETS;
-use crate::pipeline::Context;
 use crate::{Error, Result};
 
-/// Something that a merged pointer may point into.
+/// A target: something that a merged pointer may point into.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Target {
+struct Pointee {
     /// A variable, or a buffer's handle.
     base: Value,
     is_buffer: bool,
@@ -36,6 +37,12 @@ struct Member {
     may_step_back: bool,
 }
 
+/// The words of a [`Merge`]: its target's number, the buffer's element, and the offset into a
+/// target without members.
+const NUMBER: usize = 0;
+const ELEMENT: usize = 1;
+const OFFSET: usize = 2;
+
 /// A `phi` or `select` of pointers, and the values that take its place.
 #[derive(Default)]
 struct Merge {
@@ -45,17 +52,18 @@ struct Merge {
     targets: Vec<(usize, Option<Value>)>,
     /// A divisor of every offset into a target without members; 0 if that is always zero.
     granule: u64,
-    /// The target's number, the buffer's element, and that offset.
+    /// The values at [`NUMBER`], [`ELEMENT`] and [`OFFSET`].
     words: Vec<Value>,
     /// The index for each stride of a member.
     indices: BTreeMap<i64, Value>,
 }
 
+/// The merges of a function, and their targets by number.
 #[derive(Default)]
 struct Merges {
     merges: FxHashMap<InstId, Merge>,
-    targets: Vec<Target>,
-    numbers: FxHashMap<Target, usize>,
+    targets: Vec<Pointee>,
+    numbers: FxHashMap<Pointee, usize>,
 }
 
 /// Removes the merges, comparisons of pointers, and stores that store nothing. Says whether there
@@ -98,56 +106,6 @@ fn has_no_effect(module: &Module, inst: &Inst) -> bool {
     matches!(inst.op, Op::Store(_)) && inst.operands.iter().any(|&operand| module.is_undefined(operand))
 }
 
-/// The positions of the values among which a `phi` or `select` chooses.
-pub(super) fn choices(merge: &Inst) -> impl Iterator<Item = usize> + use<> {
-    if merge.op == Op::Phi { (0..merge.operands.len()).step_by(2) } else { (1..3).step_by(1) }
-}
-
-/// Adds a `phi` or `select` like `merge`, but of type `ty` and with `undef` for each choice.
-pub(super) fn twin(module: &mut Module, body: &mut Body, merge: InstId, ty: TypeId) -> InstId {
-    let original = &body[merge];
-    let mut twin =
-        Inst { line: original.line, ..Inst::new(original.op, ty, original.operands.iter().copied()) };
-    choices(original).for_each(|choice| twin.operands[choice] = module.const_undef(ty).into());
-    body.insert(Position::Before(merge), twin)
-}
-
-/// Replaces `inst` by a `switch` on `selector`, with a copy of it for each numbered case, which
-/// `adapt` fits to that case. Gives the copies.
-pub(super) fn dispatch<T>(
-    e: &mut Emitter,
-    inst: InstId,
-    selector: Value,
-    cases: impl Iterator<Item = (usize, T)>,
-    replacements: &mut Replacements,
-    mut adapt: impl FnMut(&mut Emitter, &mut Inst, T),
-) -> Option<Vec<InstId>> {
-    let head = e.body.block_of(inst).filter(|_| !e.body[inst].op.is_terminator())?;
-    let tail = e.body.split_before(inst, None);
-    let (mut switch, mut results) = (vec![selector], Vec::new());
-    for (number, case) in cases {
-        let block = e.body.add_block(None);
-        if !results.is_empty() {
-            switch.push(e.i32(number as u32));
-        }
-        switch.push(block.into());
-        e.position = Position::End(block);
-        let mut copy = e.body[inst].clone();
-        adapt(e, &mut copy, case);
-        results.push((Value::Inst(e.body.push(block, copy)), block));
-        e.br(tail);
-    }
-    e.position = Position::End(head);
-    e.add(Op::Switch, TypeId::VOID, switch);
-    let result = e.body[inst].ty;
-    if result != TypeId::VOID {
-        e.position = Position::Before(inst);
-        replacements.insert(inst, e.phi(result, &results));
-    }
-    e.body.remove(inst);
-    Some(results.into_iter().filter_map(|(copy, _)| copy.as_inst()).collect())
-}
-
 impl Merges {
     fn merge_at(&self, address: &Address) -> Option<InstId> {
         match address.root {
@@ -156,7 +114,7 @@ impl Merges {
         }
     }
 
-    fn number(&mut self, target: Target) -> usize {
+    fn number(&mut self, target: Pointee) -> usize {
         *self.numbers.entry(target).or_insert_with_key(|target| {
             self.targets.push(target.clone());
             self.targets.len() - 1
@@ -172,7 +130,7 @@ impl Merges {
             Root::Element { handle, .. } | Root::Constants { handle } => (handle, true),
         };
         let member = (is_buffer || !is_flattened(module, body, base)).then(Member::default);
-        Some(self.number(Target { base, is_buffer, member }))
+        Some(self.number(Pointee { base, is_buffer, member }))
     }
 
     /// The number of the target that lies `step`'s offset on from another.
@@ -207,21 +165,22 @@ impl Merges {
         self.merges
             .extend(merged.iter().zip(0..).map(|(&id, rank)| (id, Merge { rank, ..Merge::default() })));
         let mut followers: FxHashMap<InstId, Vec<(InstId, Address)>> = FxHashMap::default();
-        let mut news = Vec::new();
+        // Each is a merge, with perhaps a target that it has, and a divisor of an offset that it adds.
+        let mut findings = Vec::new();
         for &merge in merged {
             for choice in choices(&body[merge]) {
                 let address = self.choice(cx, module, body, merge, body[merge].operands[choice]);
                 let granule = address.offset.granule();
                 if let Some(source) = self.merge_at(&address) {
                     followers.entry(source).or_default().push((merge, address));
-                    news.push((merge, None, granule));
+                    findings.push((merge, None, granule));
                 } else if let Some(start) = self.start(module, body, address.root) {
                     let granule = if self.targets[start].member.is_some() { 0 } else { granule };
-                    news.push((merge, Some(self.moved(start, &address)), granule));
+                    findings.push((merge, Some(self.moved(start, &address)), granule));
                 }
             }
         }
-        while let Some((id, target, granule)) = news.pop() {
+        while let Some((id, target, granule)) = findings.pop() {
             let merge = self.merges.entry(id).or_default();
             let target = target.filter(|&target| !merge.targets.contains(&(target, None)));
             let granule = gcd(merge.granule, granule);
@@ -236,7 +195,7 @@ impl Merges {
                 return Err(Error::limit(body[id].line, message));
             }
             for (next, step) in followers.get(&id).into_iter().flatten() {
-                news.push((*next, target.map(|target| self.moved(target, step)), granule));
+                findings.push((*next, target.map(|target| self.moved(target, step)), granule));
             }
         }
         Ok(())
@@ -245,9 +204,9 @@ impl Merges {
     fn make_values(&mut self, cx: &Context, module: &mut Module, body: &mut Body, merged: &[InstId]) {
         for &id in merged {
             let merge = self.merges.entry(id).or_default();
-            merge.words = (0..3).map(|_| twin(module, body, id, TypeId::I32).into()).collect();
+            merge.words = (NUMBER..=OFFSET).map(|_| twin(module, body, id, TypeId::I32).into()).collect();
             for (number, handle) in &mut merge.targets {
-                let Target { base, is_buffer, ref member } = self.targets[*number];
+                let Pointee { base, is_buffer, ref member } = self.targets[*number];
                 for &stride in member.iter().flat_map(|member| &member.strides) {
                     merge.indices.entry(stride).or_insert_with(|| twin(module, body, id, TypeId::I32).into());
                 }
@@ -260,7 +219,7 @@ impl Merges {
             let mut known: FxHashMap<BlockId, Vec<(Value, Value)>> = FxHashMap::default();
             for choice in choices(&body[id]) {
                 let from = body[id].operands.get(choice + 1).and_then(|from| from.as_block());
-                let first_twin = self.merges[&id].words[0].as_inst().unwrap_or(id);
+                let first_twin = self.merges[&id].words[NUMBER].as_inst().unwrap_or(id);
                 let position = from.map_or(Position::Before(first_twin), |from| body.before_terminator(from));
                 let parts = from.and_then(|from| known.remove(&from)).unwrap_or_else(|| {
                     let pointer = body[id].operands[choice];
@@ -288,18 +247,18 @@ impl Merges {
                 (words, vec![(start, Some(self.targets[start].base))], BTreeMap::new())
             }
         };
-        let (old_number, mut handles) = (words[0], FxHashMap::default());
+        let (old_number, mut handles) = (words[NUMBER], FxHashMap::default());
         for &(old, handle) in &targets {
             let new = self.moved(old, &address);
             handles.insert(new, handle);
             if new != old {
                 let new = e.i32(new as u32);
                 let is_old = (targets.len() > 1).then(|| e.cmp_int(Predicate::Eq, old_number, old as u64));
-                words[0] = is_old.map_or(new, |is_old| e.select(is_old, new, words[0]));
+                words[NUMBER] = is_old.map_or(new, |is_old| e.select(is_old, new, words[NUMBER]));
             }
         }
         let offset = address.offset.emit(e, 1);
-        words[2] = e.sum(words[2], offset);
+        words[OFFSET] = e.sum(words[OFFSET], offset);
         for term in &address.offset.terms {
             let (sum, index) = (indices.entry(term.stride).or_insert(zero), e.word(term.index));
             *sum = e.sum(*sum, index);
@@ -334,7 +293,7 @@ impl Merges {
             return Some(vec![inst]);
         }
         let cases = merge.targets.iter().map(|&target| (target.0, target));
-        dispatch(e, inst, merge.words[0], cases, replacements, |e, copy, target| {
+        dispatch(e, inst, merge.words[NUMBER], cases, replacements, |e, copy, target| {
             copy.operands[position] = self.rebuild(e, merge, target, &address, ty);
         })
     }
@@ -351,7 +310,7 @@ impl Merges {
         let (target, mut address) = (&self.targets[number], address.clone());
         address.root = match handle {
             Some(handle) if is_constant_buffer(e.module, e.type_of(handle)) => Root::Constants { handle },
-            Some(handle) => Root::Element { handle, index: merge.words[1] },
+            Some(handle) => Root::Element { handle, index: merge.words[ELEMENT] },
             None => Root::Object(target.base),
         };
         if let Some(member) = &target.member {
@@ -362,7 +321,7 @@ impl Merges {
                 .extend(member.strides.iter().map(|&stride| Term { index: merge.indices[&stride], stride }));
             address.may_step_back |= member.may_step_back;
         } else if merge.granule != 0 {
-            let index = e.over(merge.words[2], merge.granule);
+            let index = e.over(merge.words[OFFSET], merge.granule);
             address.offset.terms.push(Term { index, stride: merge.granule as i64 });
         }
         address.emit(e, ty)

@@ -1,10 +1,9 @@
 //! The one place where older spellings of intrinsics become today's.
 
-use shaderbox_ir::{Body, Call, GlobalId, Inst, InstId, Module, Op, Replacements, TypeId, Value};
+use shaderbox_ir::{Body, Builder, Call, GlobalId, Inst, InstId, Module, Op, Replacements, TypeId, Value};
 
-use super::emit::declare;
-use super::{Emitter, Intrinsic};
-use crate::pipeline::Context;
+use super::{Emitter, INDEX, Intrinsic, NAME, Overload};
+use crate::context::Context;
 use crate::{Error, Result, Target};
 
 /// Checks each intrinsic's signature, respells it, and drops hints. Calls that stay keep their
@@ -74,11 +73,13 @@ fn respell_handle(
 ) -> Result<()> {
     drop_bundles(&mut body[inst]);
     let args = body[inst].operands.clone();
-    if body.type_of(module, args[4]) != TypeId::I1 {
+    // The flag stands where the name does today.
+    let flag = args[NAME];
+    if body.type_of(module, flag) != TypeId::I1 {
         return Ok(());
     }
     let mut e = Emitter::before(cx, module, body, inst);
-    let mut index = args[3];
+    let mut index = args[INDEX];
     if intrinsic == Intrinsic::AbsoluteHandle {
         let lower_bound = e.module.int_value(args[1]).ok_or_else(|| {
             Error::unsupported(
@@ -88,10 +89,10 @@ fn respell_handle(
         })?;
         index = e.plus(index, -(lower_bound as i64));
     }
-    if e.module.int_value(args[4]) != Some(0) {
+    if e.module.int_value(flag) != Some(0) {
         index = e.intrinsic(Intrinsic::NonUniformIndex, TypeId::I32, &[index]);
     }
-    let name = args.get(5).copied().unwrap_or_else(|| Value::Const(module.const_zero(TypeId::PTR)));
+    let name = args.get(NAME + 1).copied().unwrap_or_else(|| Value::Const(module.const_zero(TypeId::PTR)));
     body[inst].operands = [args[0], args[1], args[2], index, name].into_iter().collect();
     let today = if intrinsic == Intrinsic::ImplicitHandle { intrinsic } else { Intrinsic::Handle };
     call_by_todays_name(cx, module, body, inst, today);
@@ -100,6 +101,7 @@ fn respell_handle(
 
 fn call_by_todays_name(cx: &Context, module: &mut Module, body: &mut Body, inst: InstId, today: Intrinsic) {
     drop_bundles(&mut body[inst]);
-    let params: Vec<_> = body[inst].operands.iter().map(|&arg| body.type_of(module, arg)).collect();
-    body[inst].op = Op::Call(Call::to(declare(cx, module, today, body[inst].ty, &params)));
+    let builder = Builder::before(module, body, inst);
+    let overload = Overload::new(&builder, today, builder.body[inst].ty, &builder.body[inst].operands);
+    body[inst].op = Op::Call(Call::to(overload.declare(cx, module)));
 }

@@ -60,7 +60,7 @@ fn by_lane(
 
 fn scalar(module: &mut Module, op: Op, ty: TypeId, operands: &[ConstId]) -> Option<ConstId> {
     let width = |ty: TypeId| module[ty].bits().filter(|&bits| bits <= 64);
-    let (bits, _) = (width(module[operands[0]].ty)?, width(ty)?);
+    let bits = width(ty).and(width(module[operands[0]].ty))?;
     match (op, operands) {
         (Op::Binary(op), &[left, right]) if op.is_float() => {
             float(module, ty, float_binary(op, module.float_value(left)?, module.float_value(right)?)?)

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 use shaderbox_ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use shaderbox_ir::{
-    Body, Builder, CastOp, Inst, InstId, Module, Op, Predicate, Replacements, Type, TypeId, Value,
+    Body, Builder, CastOp, Inst, InstId, Module, Op, Position, Predicate, Replacements, Type, TypeId, Value,
 };
 
 /// The low 64 bits, and the others in an integer just wide enough.
@@ -62,7 +62,7 @@ impl Halver<'_> {
 
     fn instruction(&mut self, id: InstId) -> Option<()> {
         let Inst { op, ty, operands, line, .. } = self.builder.body[id].clone();
-        (self.builder.position, self.builder.line) = (shaderbox_ir::Position::Before(id), line);
+        (self.builder.position, self.builder.line) = (Position::Before(id), line);
         let Some(high) = self.high_type(ty) else {
             let left = self.halves(operands[0])?;
             let result = match op {

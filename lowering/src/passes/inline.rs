@@ -1,8 +1,8 @@
 //! Inlining every call, since a shader is one function.
 
 use shaderbox_ir::{
-    AttrKind, Attribute, BlockId, Body, Builder, Call, Error, GlobalId, Inst, InstId, Module, Op, Place,
-    Position, Replacements, Result, Table, TypeId, Value,
+    AttrKind, Attribute, BlockId, Body, Builder, Call, CastOp, Error, GlobalId, Inst, InstId, Module, Op,
+    Place, Position, Replacements, Result, Symbol, Table, TypeId, Value,
 };
 
 use super::blocks::{remove_unreachable, rename_phi_sources};
@@ -130,13 +130,8 @@ impl<'a> Inliner<'a> {
             blocks[original]
         });
         let args = self.arguments(id, call);
-        let returns = self.copy_code(
-            callee,
-            &blocks,
-            &args,
-            self.body[id].operands.get(self.body[id].args().len()).copied(),
-            rest,
-        );
+        let token = self.body[id].operands.get(args.len()).copied();
+        let returns = self.copy_code(callee, &blocks, &args, token, rest);
 
         let (ty, name) = (self.body[id].ty, self.body[id].name);
         let mut builder = Builder::before(self.module, self.body, id);
@@ -150,7 +145,7 @@ impl<'a> Inliner<'a> {
         self.body.remove(id);
     }
 
-    fn add_block_after(&mut self, previous: BlockId, name: Option<shaderbox_ir::Symbol>) -> BlockId {
+    fn add_block_after(&mut self, previous: BlockId, name: Option<Symbol>) -> BlockId {
         let block = self.body.add_block(name);
         *self.next_block.entry(block) = self.next_block.entry(previous).replace(block);
         block
@@ -171,7 +166,7 @@ impl<'a> Inliner<'a> {
                 let mut builder = Builder::before(self.module, self.body, id);
                 let (copy, value) = (builder.alloca(ty, 0), builder.load(ty, *arg, 0));
                 builder.store(value, copy, 0);
-                *arg = builder.cast(shaderbox_ir::CastOp::AddrSpaceCast, copy, builder.type_of(*arg));
+                *arg = builder.cast(CastOp::AddrSpaceCast, copy, builder.type_of(*arg));
             }
         }
         args

@@ -5,9 +5,8 @@ use shaderbox_ir::{BlockId, Cfg, Dominators, Table};
 /// How the loops nest. A loop is named by its header.
 #[derive(Clone, Debug)]
 pub struct Loops {
-    /// For a header, the loop around its own; for any other block, the innermost loop.
     around: Table<BlockId, Option<BlockId>>,
-    is_header: Table<BlockId, bool>,
+
     depths: Table<BlockId, u32>,
 }
 
@@ -37,22 +36,12 @@ impl Loops {
         for &block in cfg.reverse_postorder() {
             depths[block] = around[block].map_or(0, |header| depths[header]) + u32::from(is_header[block]);
         }
-        Self { around, is_header, depths }
+        Self { around, depths }
     }
 
-    /// Whether an edge from within a loop leads back to `block`.
-    pub fn is_header(&self, block: BlockId) -> bool {
-        self.is_header[block]
-    }
-
-    /// The innermost loop that holds `block`.
-    pub fn of(&self, block: BlockId) -> Option<BlockId> {
-        if self.is_header[block] { Some(block) } else { self.around[block] }
-    }
-
-    /// The loop around the loop of `header`.
-    pub fn parent(&self, header: BlockId) -> Option<BlockId> {
-        self.around[header]
+    /// The innermost loop that holds `block`, not counting one that it heads.
+    pub fn around(&self, block: BlockId) -> Option<BlockId> {
+        self.around[block]
     }
 
     /// How many loops hold `block`.

@@ -7,7 +7,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderbox_ir::{
-    BlockId, Body, Builder, Dominators, Error, Module, Op, Place, Position, Result, Table, TypeId, Value,
+    BlockId, Body, Builder, Dominators, Error, Inst, Module, Op, Place, Position, Result, Table, TypeId,
+    Value,
 };
 
 use super::blocks::remove_unreachable;
@@ -172,7 +173,7 @@ impl Graph<'_> {
             let mut kept: FxHashMap<BlockId, Value> =
                 self.body[phi].incoming().map(|(value, from)| (from, value)).collect();
             let undef = self.module.const_undef(self.body[phi].ty).into();
-            let mut moved = shaderbox_ir::Inst { operands: Default::default(), ..self.body[phi].clone() };
+            let mut moved = Inst { operands: Default::default(), ..self.body[phi].clone() };
             for detour in detours {
                 let value = if detour.entry == index { kept.remove(&detour.from) } else { None };
                 moved.push_pair(value.unwrap_or(undef), detour.via);

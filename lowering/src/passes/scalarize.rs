@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{
-    Body, Builder, CastOp, Inst, InstId, Module, Op, Position, Predicate, Replacements, Table, Type, TypeId,
+    Body, Builder, CastOp, Inst, InstId, Module, Op, PathId, Position, Replacements, Table, Type, TypeId,
     Value,
 };
 
 use super::bits::read_bits;
 use super::blocks::{in_flow_order, remove_unreachable};
+use super::lanes::{part_name, pick, select_if};
 use crate::limits::MAX_SPLIT_MEMBERS;
 
 /// Computes with the members of structs and arrays, and with the lanes of those vectors that
@@ -17,8 +18,8 @@ use crate::limits::MAX_SPLIT_MEMBERS;
 ///
 /// Calls, loads, stores and returns keep their types: their operands are put together by inserts,
 /// and their results taken apart by extracts. Parts that nothing uses are left for
-/// [`remove_dead_code`](super::remove_dead_code).
-pub fn scalarize(module: &mut Module, body: &mut Body, keep: impl Fn(&Module, TypeId) -> bool) {
+/// [`remove_dead_code`](super::remove_dead_code). Says whether anything was split.
+pub fn scalarize(module: &mut Module, body: &mut Body, keep: impl Fn(&Module, TypeId) -> bool) -> bool {
     let cfg = remove_unreachable(body);
     let insts = in_flow_order(body, &cfg);
     let mut pass = Scalarizer {
@@ -30,6 +31,9 @@ pub fn scalarize(module: &mut Module, body: &mut Body, keep: impl Fn(&Module, Ty
         replacements: Replacements::default(),
     };
     insts.iter().for_each(|&id| pass.instruction(id));
+    if !insts.iter().any(|&id| pass.is_gone[id]) {
+        return false;
+    }
     for &id in &insts {
         match pass.is_gone[id] {
             true if pass.builder.body[id].op == Op::Phi => pass.fill_phis(id),
@@ -40,6 +44,7 @@ pub fn scalarize(module: &mut Module, body: &mut Body, keep: impl Fn(&Module, Ty
     let Scalarizer { is_gone, replacements, .. } = pass;
     insts.into_iter().filter(|&id| is_gone[id]).for_each(|id| body.remove(id));
     replacements.apply(body);
+    true
 }
 
 struct Scalarizer<'a> {
@@ -162,12 +167,15 @@ impl Scalarizer<'_> {
                 (self.is_gone(first) || first.as_const().is_some()) && self.splits(source)
             }
             Op::Phi | Op::InsertValue(_) => self.splits(ty),
-            Op::Binary(_) | Op::FNeg | Op::Freeze | Op::Cast(_) | Op::Cmp(_) | Op::Select => {
-                self.splits(ty) || self.splits(source)
-            }
-            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => {
-                self.splits(ty) || self.splits(source)
-            }
+            Op::Binary(_)
+            | Op::FNeg
+            | Op::Freeze
+            | Op::Cast(_)
+            | Op::Cmp(_)
+            | Op::Select
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::ShuffleVector => self.splits(ty) || self.splits(source),
             _ => false,
         }
     }
@@ -199,9 +207,7 @@ impl Scalarizer<'_> {
         ty: TypeId,
         operands: impl IntoIterator<Item = Value>,
     ) -> Value {
-        let module = &mut *self.builder.module;
-        let name =
-            inst.name.map(|name| module.intern([&module[name], format!(".i{index}").as_bytes()].concat()));
+        let name = part_name(self.builder.module, inst.name, index);
         let part = Inst { name, flags: inst.flags, line: inst.line, ..Inst::new(inst.op, ty, operands) };
         self.builder.body.insert(self.builder.position, part).into()
     }
@@ -222,7 +228,7 @@ impl Scalarizer<'_> {
     }
 
     /// The index of the first leaf of the member that an extract or insert names.
-    fn first_leaf(&mut self, inst: &Inst, path: shaderbox_ir::PathId) -> usize {
+    fn first_leaf(&mut self, inst: &Inst, path: PathId) -> usize {
         let (mut ty, mut first) = (self.builder.type_of(inst.operands[0]), 0);
         for step in 0..self.builder.module[path].len() {
             let index = self.builder.module[path][step] as usize;
@@ -245,14 +251,14 @@ impl Scalarizer<'_> {
             (self.builder.module.scalar_type(inst.ty), self.builder.module[inst.ty].lanes().unwrap_or(1));
         let builder = &mut self.builder;
         match inst.op {
-            Op::ExtractElement => vec![pick(builder, &lanes[0], lanes[1][0], scalar)],
+            Op::ExtractElement => vec![pick(builder, &lanes[0], lanes[1][0])],
             Op::InsertElement => {
                 let replace = |(&old, lane)| select_if(builder, lanes[2][0], lane, lanes[1][0], old);
                 lanes[0].iter().zip(0..).map(replace).collect()
             }
             Op::ShuffleVector => {
                 let both = [&lanes[0][..], &lanes[1][..]].concat();
-                lanes[2].iter().map(|&index| pick(builder, &both, index, scalar)).collect()
+                lanes[2].iter().map(|&index| pick(builder, &both, index)).collect()
             }
             Op::Cast(CastOp::Bitcast) if let Some(width) = builder.module[scalar].bits() => {
                 let source_width = width * count / lanes[0].len() as u32;
@@ -297,29 +303,4 @@ impl Scalarizer<'_> {
             }
         }
     }
-}
-
-/// The lane that `index` names; `undef` if it is known to name none.
-fn pick(builder: &mut Builder<'_>, lanes: &[Value], index: Value, ty: TypeId) -> Value {
-    match builder.module.int_value(index) {
-        Some(index) => lanes.get(index as usize).copied().unwrap_or_else(|| builder.undef(ty)),
-        None if builder.module.is_undefined(index) => builder.undef(ty),
-        None => lanes[1..]
-            .iter()
-            .zip(1..)
-            .fold(lanes[0], |other, (&this, lane)| select_if(builder, index, lane, this, other)),
-    }
-}
-
-/// `this` if `index` is `lane`, else `other`.
-fn select_if(builder: &mut Builder<'_>, index: Value, lane: u64, this: Value, other: Value) -> Value {
-    let wanted = builder.int(builder.type_of(index), lane);
-    if builder.module.int_value(wanted) != Some(lane) {
-        return other;
-    }
-    if builder.module.int_value(index).is_some() {
-        return if index == wanted { this } else { other };
-    }
-    let is_wanted = builder.cmp(Predicate::Eq, index, wanted);
-    builder.select(is_wanted, this, other)
 }

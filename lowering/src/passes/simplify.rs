@@ -106,10 +106,13 @@ impl Round<'_> {
             _ => {}
         }
         let inst = &self.body[id];
-        let constants: Option<SmallVec<[_; 3]>> =
-            inst.operands.iter().map(|operand| operand.as_const()).collect();
-        let folded = constants.and_then(|constants| fold(self.module, inst.op, inst.ty, &constants));
-        folded.map(Value::Const).or_else(|| identity(self.module, self.body, inst))
+        if inst.operands.iter().all(|operand| operand.as_const().is_some()) {
+            let constants: SmallVec<[_; 3]> = inst.operands.iter().filter_map(|it| it.as_const()).collect();
+            if let Some(folded) = fold(self.module, inst.op, inst.ty, &constants) {
+                return Some(folded.into());
+            }
+        }
+        identity(self.module, self.body, inst)
     }
 
     fn phi(&mut self, block: BlockId, id: InstId) -> Option<Value> {

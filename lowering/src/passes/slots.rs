@@ -1,6 +1,6 @@
 //! Cutting a local into slots, so that each access covers whole slots.
 
-use shaderbox_ir::{DataLayout, Module, Type, TypeId};
+use shaderbox_ir::{DataLayout, Module, TypeId};
 
 use crate::limits::MAX_SPLIT_MEMBERS;
 
@@ -23,7 +23,8 @@ pub(super) fn cut(
     accesses.dedup();
     let mut pieces = Vec::new();
     for (offset, ty) in accesses {
-        add_pieces(module, layout, offset, ty, &mut pieces, &mut MAX_SPLIT_MEMBERS.clone())?;
+        let mut budget = MAX_SPLIT_MEMBERS;
+        add_pieces(module, layout, offset, ty, &mut pieces, &mut budget)?;
     }
     let mut slots = Vec::new();
     for group in overlapping(&mut pieces) {
@@ -89,8 +90,7 @@ fn cut_scalars(module: &mut Module, group: &[Slot], slots: &mut Vec<Slot>) {
     cuts.dedup();
     for (&start, &end) in cuts.iter().zip(&cuts[1..]) {
         let exact = group.binary_search_by_key(&(start, end), |piece| (piece.start, piece.end));
-        let ty =
-            exact.map_or_else(|_| module.intern_type(Type::Int((end - start) as u32 * 8)), |at| group[at].ty);
+        let ty = exact.map_or_else(|_| module.int_type((end - start) as u32 * 8), |at| group[at].ty);
         slots.push(Slot { start, end, ty });
     }
 }

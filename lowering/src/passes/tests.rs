@@ -223,7 +223,11 @@ fn only_refused_vectors_are_split() {
         %3 = insertelement <2 x float> %2, float 1.000000e+00, i32 1
         %square = fmul <2 x float> %3, %3
         ret <2 x float> %square";
-    check(|module, body| scalarize(module, body, |module, ty| module[ty].lanes() <= Some(4)), text, expected);
+    check(
+        |module, body| _ = scalarize(module, body, |module, ty| module[ty].lanes() <= Some(4)),
+        text,
+        expected,
+    );
 }
 
 #[test]
@@ -304,8 +308,9 @@ fn loops_are_found_with_their_nesting() {
         [(0, 1), (1, 2), (2, 3), (3, 2), (3, 4), (4, 1), (3, 5)].map(|(from, to)| (block(from), block(to)));
     let cfg = Cfg::from_edges(6, block(0), edges.to_vec());
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    let found: Vec<_> =
-        (0..6).map(block).map(|it| (loops.of(it).map(|header| header.index()), loops.depth(it))).collect();
-    assert_eq!(found, [(None, 0), (Some(1), 1), (Some(2), 2), (Some(2), 2), (Some(1), 1), (None, 0)]);
-    assert_eq!(loops.parent(block(2)), Some(block(1)));
+    let found: Vec<_> = (0..6)
+        .map(block)
+        .map(|it| (loops.around(it).map(|header| header.index()), loops.depth(it)))
+        .collect();
+    assert_eq!(found, [(None, 0), (None, 1), (Some(1), 2), (Some(2), 2), (Some(1), 1), (None, 0)]);
 }

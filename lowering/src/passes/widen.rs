@@ -1,8 +1,8 @@
 //! Computing odd integers in wider ones. The extra bits are always zero.
 
 use shaderbox_ir::{
-    BinaryOp, Body, Builder, CastOp, Error, Inst, InstId, Module, Op, Place, Position, Replacements, Result,
-    Type, TypeId, Value, truncate,
+    BinaryOp, Body, Builder, CastOp, Error, Inst, InstId, Module, Op, Operands, Place, Position,
+    Replacements, Result, Type, TypeId, Value, truncate,
 };
 
 use super::blocks::{in_flow_order, remove_unreachable};
@@ -37,6 +37,16 @@ pub fn widen_integers(module: &mut Module, body: &mut Body, allow_i16: bool) -> 
     Ok(())
 }
 
+/// The width of an integer type that has to go.
+pub fn odd_bits(module: &Module, ty: TypeId, allow_i16: bool) -> Option<u32> {
+    match module[ty] {
+        Type::Int(1 | 32 | 64) => None,
+        Type::Int(16) if allow_i16 => None,
+        Type::Int(bits) => Some(bits),
+        _ => None,
+    }
+}
+
 struct Widener<'a> {
     builder: Builder<'a>,
     allow_i16: bool,
@@ -44,14 +54,8 @@ struct Widener<'a> {
 }
 
 impl Widener<'_> {
-    /// The width of an integer type that has to go.
     fn odd_bits(&self, ty: TypeId) -> Option<u32> {
-        match self.builder.module[ty] {
-            Type::Int(1 | 32 | 64) => None,
-            Type::Int(16) if self.allow_i16 => None,
-            Type::Int(bits) => Some(bits),
-            _ => None,
-        }
+        odd_bits(self.builder.module, ty, self.allow_i16)
     }
 
     fn wide_type(&self, ty: TypeId) -> TypeId {
@@ -85,7 +89,7 @@ impl Widener<'_> {
             .map_or(value, |bits| self.builder.binary_int(BinaryOp::And, value, truncate(u64::MAX, bits)))
     }
 
-    fn widened_operands(&mut self, id: InstId) -> shaderbox_ir::Operands {
+    fn widened_operands(&mut self, id: InstId) -> Operands {
         self.builder.body[id].operands.clone().into_iter().map(|operand| self.unsigned(operand)).collect()
     }
 
@@ -104,12 +108,9 @@ impl Widener<'_> {
         let Some(bits) = self.odd_widths(&self.builder.body[id]).max() else { return Ok(None) };
         let inst = self.builder.body[id].clone();
         (self.builder.position, self.builder.line) = (Position::Before(id), inst.line);
-        if bits > 64
-            || inst
-                .operands
-                .iter()
-                .any(|&it| matches!(it, Value::Param(_)) && self.odd_bits(self.builder.type_of(it)).is_some())
-        {
+        let is_odd_parameter =
+            |&it: &Value| matches!(it, Value::Param(_)) && self.odd_bits(self.builder.type_of(it)).is_some();
+        if bits > 64 || inst.operands.iter().any(is_odd_parameter) {
             return Err(self.unsupported(&inst, bits));
         }
         let (wide, first_new) = (self.wide_type(inst.ty), self.builder.body.inst_count());

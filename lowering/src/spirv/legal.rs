@@ -1,22 +1,33 @@
 //! Which intrinsics and types SPIR-V has, and the removal of the others.
 
-use shaderbox_ir::{Body, Module, Type, TypeId};
+use shaderbox_ir::{Body, Module, TypeId};
 
+use crate::context::Context;
 use crate::hlsl::{self, Intrinsic};
-use crate::pipeline::Context;
 use crate::{Result, passes};
 
-/// Leaves scalars of 1, 16, 32 and 64 bits, vectors of two to four of them, and native calls.
-pub(super) fn legalize(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+/// Leaves only calls that the writer has a form for, and no dead code.
+pub(super) fn expand(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     tidy(cx, module, body);
-    let has_i16 = cx.has_16_bit_types;
-    hlsl::expand(cx, module, body, |module, intrinsic, ty| {
-        is_legal(module, ty, has_i16) && is_native(module, intrinsic, ty)
-    });
-    passes::scalarize(module, body, |module, ty| is_legal(module, ty, has_i16));
-    tidy(cx, module, body);
+    if hlsl::expand(cx, module, body, |module, it, ty| is_legal(cx, module, ty) && is_native(module, it, ty))
+    {
+        tidy(cx, module, body);
+    }
+    Ok(())
+}
+
+/// Leaves no aggregates, and only vectors of two to four legal scalars.
+pub(super) fn scalarize(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+    if passes::scalarize(module, body, |module, ty| is_legal(cx, module, ty)) {
+        tidy(cx, module, body);
+    }
+    Ok(())
+}
+
+/// Leaves only scalars of 1, 16, 32 and 64 bits.
+pub(super) fn widen(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     let count = body.inst_count();
-    passes::widen_integers(module, body, has_i16)?;
+    passes::widen_integers(module, body, cx.has_16_bit_types)?;
     if body.inst_count() != count {
         tidy(cx, module, body);
     }
@@ -31,12 +42,8 @@ fn tidy(cx: &Context, module: &mut Module, body: &mut Body) {
     });
 }
 
-fn is_legal(module: &Module, ty: TypeId, has_i16: bool) -> bool {
-    matches!(module[ty].lanes(), None | Some(2..=4))
-        && match module[module.scalar_type(ty)] {
-            Type::Int(bits) => matches!(bits, 1 | 32 | 64) || (bits == 16 && has_i16),
-            _ => true,
-        }
+fn is_legal(cx: &Context, module: &Module, ty: TypeId) -> bool {
+    matches!(module[ty].lanes(), None | Some(2..=4)) && !cx.is_odd_integer(module, module.scalar_type(ty))
 }
 
 /// Whether the writer has a form for an intrinsic whose first argument has the legal type `ty`.
@@ -118,5 +125,5 @@ pub(super) fn is_convergent(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, IsFirstLane | WaveAll | WaveAny | WaveBallot | WaveCountBits | WaveReadLane)
         || matches!(intrinsic, WaveSum | WaveUSum | WaveMin | WaveUMin | WaveMax | WaveUMax)
         || matches!(intrinsic, DdxCoarse | DdyCoarse | DdxFine | DdyFine | Fwidth)
-        || matches!(intrinsic, GroupBarrierWithSync | DeviceBarrierWithSync | AllBarrierWithSync)
+        || intrinsic.barrier().is_some_and(|barrier| barrier.waits)
 }

@@ -15,6 +15,7 @@ mod writer;
 
 pub(crate) use writer::write;
 
+use crate::census::Feature;
 use crate::passes;
 use crate::pipeline::{Pass, Run};
 
@@ -23,19 +24,31 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "address",
         summary: "reach buffers by member and images by texel",
+        needs: &[],
         run: Run::Bodies(memory::address_members),
     },
     Pass {
-        name: "legalize",
-        summary: "write out the intrinsics and types that SPIR-V lacks",
-        run: Run::Bodies(legal::legalize),
+        name: "expand",
+        summary: "write out the intrinsics that SPIR-V lacks",
+        needs: &[],
+        run: Run::Bodies(legal::expand),
+    },
+    Pass {
+        name: "scalarize",
+        summary: "split aggregates, and the vectors that SPIR-V lacks",
+        needs: &[Feature::Composites],
+        run: Run::Bodies(legal::scalarize),
+    },
+    Pass {
+        name: "widen",
+        summary: "compute odd integers in wider ones",
+        needs: &[Feature::OddIntegers],
+        run: Run::Bodies(legal::widen),
     },
     Pass {
         name: "reducible",
         summary: "give each cycle one entry",
-        run: Run::Bodies(|_, module, body| {
-            passes::make_reducible(module, body)?;
-            Ok(())
-        }),
+        needs: &[],
+        run: Run::Bodies(|_, module, body| Ok(passes::make_reducible(module, body)?)),
     },
 ];

@@ -1,9 +1,9 @@
 ; struct Light { float range; float4 colour; };  struct Span { float start; float2 ends; };
 ; cbuffer { Light light; Span span; float4 tint; float time; float2 size; float2x2 turn; };
 ; Clang 22 looks for light.colour.y at byte 8 and for span.ends.y at 40. HLSL has them at 20 and 40.
-; RUN: at() { sed "s/i32 0) ; AT/i32 $1)/" %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'; }; at 8; at 40
-; `size` may have a packoffset or not, `turn` has lost its shape, and no member explains byte 28.
-; RUN: at() { sed "s/i32 0) ; AT/i32 $1)/" %s | shaderbox lower -o %t; }; at 72; at 84; at 28
+; RUN: at() { sed "s/i32 0) ; AT/i32 $1)/" %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'; }; at 8; at 40; at 72
+; `size` is at byte 68, `turn` has lost its shape, and no member explains byte 28.
+; RUN: at() { sed "s/i32 0) ; AT/i32 $1)/" %s | shaderbox lower -o %t; }; at 84; at 28
 ; Any other IR is taken at its word.
 ; RUN: sed 's/i32 0) ; AT/i32 72)/; s/version 22/version 23/' %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'
 

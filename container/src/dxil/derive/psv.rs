@@ -9,15 +9,14 @@ use crate::dx::{
     SemanticKind, ShaderKind, Sharing,
 };
 use crate::dxil::{
-    Access, Binding, EntryPoint, Metadata, ShaderFlags, SignatureElement, Signatures, StageState, WaveSize,
+    Access, Binding, EntryPoint, GROUP_SHARED, Metadata, ShaderFlags, SignatureElement, Signatures,
+    StageState, WaveSize,
 };
 use crate::value::Computed;
 
-const GROUP_SHARED_SPACE: u32 = 3;
-
 pub(super) fn group_shared_size(module: &Module) -> u32 {
     let layout = DataLayout::of(module);
-    let shared = module.variables().filter(|id| module[*id].address_space == GROUP_SHARED_SPACE);
+    let shared = module.variables().filter(|id| module[*id].address_space == GROUP_SHARED);
     let size = shared.fold(0, |size, id| layout.size_of(module, module[id].ty).saturating_add(size));
     size.try_into().unwrap_or(u32::MAX)
 }

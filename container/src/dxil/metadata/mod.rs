@@ -75,7 +75,7 @@ impl Metadata {
 
     /// Whether the program's version of DXIL is one whose operations are all in the table.
     pub fn is_known(&self) -> bool {
-        self.dxil_version <= Version::new(1, 9)
+        self.dxil_version <= Version::NEWEST_DXIL
     }
 
     /// The shader flags, as the first entry point states them.

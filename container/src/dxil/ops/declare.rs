@@ -71,7 +71,10 @@ impl Op {
     pub fn declarations(self) -> Result<String> {
         let mut module = Module::new(ir::Dialect::Dxil);
         let stage = self.stages().next().unwrap_or(ShaderKind::Library);
-        let model = ShaderModel::new(stage, self.removed_in().map_or(9, |removed| removed.minor - 1));
+        let model = ShaderModel::new(
+            stage,
+            self.removed_in().map_or(Version::NEWEST_DXIL.minor, |removed| removed.minor - 1),
+        );
         let (floats, integers) =
             ([TypeId::HALF, TypeId::FLOAT, TypeId::DOUBLE], [TypeId::I16, TypeId::I32, TypeId::I64]);
         let scalars = floats.into_iter().chain([TypeId::I1, TypeId::I8]).chain(integers);

@@ -3,7 +3,7 @@
 use shaderbox_ir::{GlobalId, Inst, Module, TypeId};
 
 use super::Access;
-use crate::dxil::{Op, Property, is_op_function, opcode_of};
+use crate::dxil::{Op, Property, is_op_function};
 
 /// How a call makes a handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ impl Role {
 
     /// The role of a `dx.op` call. An operation that the table lacks is not known to do anything.
     pub fn of_operation(module: &Module, call: &Inst) -> Self {
-        let Some(op) = opcode_of(module, call).and_then(Op::from_code) else {
+        let Some(op) = Op::of_call(module, call) else {
             return Self::Accesses(NONE, NONE);
         };
         let access = match op {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
-use shaderbox_ir::{ConstId, ConstantKind, DataLayout, GlobalId, Inst, Module, TypeId};
+use shaderbox_ir::{ConstId, ConstantKind, DataLayout, Inst, Module, TypeId, Value};
 
 use super::callee::Maker;
 use super::handle_type::{describe, is_vulkan};
@@ -43,6 +43,7 @@ enum Place {
     InTurn(u32),
 }
 
+/// The bindings that have been met, and the ways to find one again.
 struct Found<'a> {
     module: &'a Module,
     layout: DataLayout,
@@ -84,7 +85,7 @@ impl<'a> Found<'a> {
             Maker::BySymbol => return None,
             Maker::ById => return self.by_id.get(&(ResourceClass(number(1)?), number(2)?)).copied(),
             Maker::ByRegisters => {
-                let [first, last, space, class] = members(module, call.args().get(1)?.as_const()?)?;
+                let [first, last, space, class] = integer_members(module, call.args().get(1)?.as_const()?)?;
                 return self
                     .by_registers
                     .get(&Registers { class: ResourceClass(class), space, first, last })
@@ -100,7 +101,7 @@ impl<'a> Found<'a> {
             Maker::Explicit | Maker::Implicit => Some(number(2)?).filter(|size| *size != 0),
             _ => Some(1),
         };
-        let name = call.args().get(4).and_then(|name| string(module, module.global_value(*name)?));
+        let name = call.args().get(4).and_then(|name| resource_name(module, *name));
         let (size, name) = (size.unwrap_or(Resource::UNBOUNDED), name.unwrap_or_default());
         self.requested(Request { ty: call.ty, space, place, size, name })
     }
@@ -228,7 +229,10 @@ impl Gaps {
 }
 
 /// The members of a constant struct of `N` integers.
-pub(in crate::dxil) fn members<const N: usize>(module: &Module, constant: ConstId) -> Option<[u32; N]> {
+pub(in crate::dxil) fn integer_members<const N: usize>(
+    module: &Module,
+    constant: ConstId,
+) -> Option<[u32; N]> {
     let mut numbers = [0; N];
     if module[constant].kind != ConstantKind::Zero {
         let members: &[ConstId; N] = module[constant].operands().try_into().ok()?;
@@ -239,9 +243,9 @@ pub(in crate::dxil) fn members<const N: usize>(module: &Module, constant: ConstI
     Some(numbers)
 }
 
-/// The C string that a global holds.
-fn string(module: &Module, global: GlobalId) -> Option<Text> {
-    let characters = module[module[global].initializer()?].operands().iter();
+/// The name that a front end gives a resource, from the argument that points to its C string.
+pub fn resource_name(module: &Module, name: Value) -> Option<Text> {
+    let characters = module[module[module.global_value(name)?].initializer()?].operands().iter();
     let bytes = characters.map_while(|character| module.int_value(*character).filter(|byte| *byte != 0));
     Some(Text(bytes.map(|byte| byte as u8).collect()))
 }

@@ -14,11 +14,13 @@ mod print;
 mod tests;
 
 use std::ops::BitOrAssign;
+use std::sync::OnceLock;
 
 use shaderbox_ir::{GlobalId, InstId, Module, TypeId, Value};
 
 use self::flow::{Flow, Label};
-pub(super) use self::gather::members;
+pub(super) use self::gather::integer_members;
+pub use self::gather::resource_name;
 use super::{Resource, overlaps};
 use crate::Result;
 use crate::dx::{ResourceClass, ResourceKind};
@@ -94,7 +96,8 @@ pub struct ResourceMap {
     uses: Vec<Use>,
     flow: Flow,
     binding_labels: Vec<Label>,
-    handle_labels: Vec<Label>,
+    /// Few callers ask for these.
+    handle_labels: OnceLock<Vec<Label>>,
 }
 
 impl ResourceMap {
@@ -111,10 +114,9 @@ impl ResourceMap {
         });
         let calls = handles.iter().filter_map(|handle| Some((flow.site_node(handle.site), handle.binding?)));
         let sources: Vec<_> = symbols.chain(calls).collect();
-        let made = handles.iter().enumerate().map(|(index, handle)| (flow.site_node(handle.site), index));
         let mut map = Self {
             binding_labels: flow.spread_labels(sources.iter().copied()),
-            handle_labels: flow.spread_labels(made),
+            handle_labels: OnceLock::new(),
             bindings,
             handles,
             uses: scan.uses,
@@ -156,6 +158,11 @@ impl ResourceMap {
         &self.bindings
     }
 
+    /// Corrects the size of a binding's constant buffer, which a front end's type may misstate.
+    pub fn set_byte_size(&mut self, binding: usize, size: u32) {
+        self.bindings[binding].resource.byte_size = size;
+    }
+
     /// The calls that make a handle from a binding, in the module's order.
     pub fn handles(&self) -> &[Handle] {
         &self.handles
@@ -183,7 +190,11 @@ impl ResourceMap {
 
     /// The one call that made the handle which `value` is, or points into.
     pub fn handle_of(&self, function: GlobalId, value: Value) -> Option<Handle> {
-        self.label(&self.handle_labels, function, value).one().map(|index| self.handles[index])
+        let made =
+            self.handles.iter().enumerate().map(|(index, handle)| (self.flow.site_node(handle.site), index));
+        self.label(self.handle_labels.get_or_init(|| self.flow.spread_labels(made)), function, value)
+            .one()
+            .map(|index| self.handles[index])
     }
 
     fn label(&self, labels: &[Label], function: GlobalId, value: Value) -> Label {

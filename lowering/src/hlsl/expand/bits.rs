@@ -36,23 +36,23 @@ impl Math<'_> {
             }
             (LeadingZeros | TrailingZeros, &[x, _]) => {
                 let search = if intrinsic == LeadingZeros { FirstBitUFromTop } else { FirstBitLow };
-                let (found, all) = (self.giving(search, words, &[x]), self.int(words, width));
+                let (found, all) = (self.apply_as(search, words, &[x]), self.int(words, width));
                 let count = self.apply(UMin, &[found, all]);
                 self.resize(count, ty, false)
             }
             (FirstBitUFromTop | FirstBitSFromTop, _) => {
                 let search = if intrinsic == FirstBitUFromTop { FirstBitUHigh } else { FirstBitSHigh };
-                let found = self.giving(search, words, args);
+                let found = self.apply_as(search, words, args);
                 self.mirrored(found, width)
             }
             (FirstBitUHigh, _) if self.has(FirstBitUFromTop, words, args) => {
-                let found = self.giving(FirstBitUFromTop, words, args);
+                let found = self.apply_as(FirstBitUFromTop, words, args);
                 self.mirrored(found, width)
             }
             (FirstBitSHigh, &[x]) => {
                 let sign = self.binary_int(AShr, x, width - 1);
                 let unlike_sign = self.binary(Xor, x, sign);
-                self.giving(FirstBitUHigh, words, &[unlike_sign])
+                self.apply_as(FirstBitUHigh, words, &[unlike_sign])
             }
             (CountBits | BitReverse | FirstBitLow | FirstBitUHigh, &[x]) if width != 32 => {
                 self.by_words(intrinsic, result, x, width)

@@ -25,12 +25,12 @@ impl Math<'_> {
         }
         Some(match (intrinsic, args) {
             (Exp | Exp10, &[x]) => {
-                let power = self.by(FMul, x, if intrinsic == Exp { LOG2_E } else { LOG2_10 });
+                let power = self.binary_float(FMul, x, if intrinsic == Exp { LOG2_E } else { LOG2_10 });
                 self.apply(Exp2, &[power])
             }
             (Log | Log10, &[x]) => {
                 let log2 = self.apply(Log2, &[x]);
-                self.by(FMul, log2, if intrinsic == Log { LN_2 } else { LOG10_2 })
+                self.binary_float(FMul, log2, if intrinsic == Log { LN_2 } else { LOG10_2 })
             }
             (Pow, &[x, y]) => {
                 let log2 = self.apply(Log2, &[x]);
@@ -44,8 +44,8 @@ impl Math<'_> {
                 self.binary(FMul, x, scale)
             }
             (Atan2, &[y, x]) => self.atan2(y, x),
-            (Degrees, &[x]) => self.by(FMul, x, 180.0 / PI),
-            (Radians, &[x]) => self.by(FMul, x, PI / 180.0),
+            (Degrees, &[x]) => self.binary_float(FMul, x, 180.0 / PI),
+            (Radians, &[x]) => self.binary_float(FMul, x, PI / 180.0),
             (RoundAway, &[x]) => self.round_away(x),
             (CopySign, &[size, sign]) => {
                 let top = 1 << (self.lane_bits(result) - 1);
@@ -86,12 +86,12 @@ impl Math<'_> {
                 let (part, span) = (self.binary(FSub, x, from), self.binary(FSub, to, from));
                 let ratio = self.binary(FDiv, part, span);
                 let t = self.apply(Saturate, &[ratio]);
-                let (square, slope) = (self.binary(FMul, t, t), self.by(FMul, t, -2.0));
-                let rest = self.by(FAdd, slope, 3.0);
+                let (square, slope) = (self.binary(FMul, t, t), self.binary_float(FMul, t, -2.0));
+                let rest = self.binary_float(FAdd, slope, 3.0);
                 self.binary(FMul, square, rest)
             }
             (Sign, &[x]) => {
-                let signs = [self.versus(FOgt, x, 0.0), self.versus(FOlt, x, 0.0)];
+                let signs = [self.cmp_float(FOgt, x, 0.0), self.cmp_float(FOlt, x, 0.0)];
                 self.difference(signs, result)
             }
             (IsNan, &[x]) => self.is_class(x, ANY_NAN, result),
@@ -102,13 +102,14 @@ impl Math<'_> {
     }
 
     /// An operator whose right operand is a constant.
-    pub(super) fn by(&mut self, op: BinaryOp, left: Value, right: f64) -> Value {
+    pub(super) fn binary_float(&mut self, op: BinaryOp, left: Value, right: f64) -> Value {
         let ty = self.type_of(left);
         let right = self.float(ty, right);
         self.binary(op, left, right)
     }
 
-    pub(super) fn versus(&mut self, predicate: Predicate, left: Value, right: f64) -> Value {
+    /// Compares with a constant.
+    pub(super) fn cmp_float(&mut self, predicate: Predicate, left: Value, right: f64) -> Value {
         let ty = self.type_of(left);
         let right = self.float(ty, right);
         self.cmp(predicate, left, right)
@@ -149,13 +150,13 @@ impl Math<'_> {
     fn atan2(&mut self, y: Value, x: Value) -> Value {
         let (ty, ratio) = (self.type_of(x), self.binary(FDiv, y, x));
         let angle = self.apply(Atan, &[ratio]);
-        let is_up = self.versus(FOge, y, 0.0);
+        let is_up = self.cmp_float(FOge, y, 0.0);
         let [half_turn, quarter_turn] = [PI, FRAC_PI_2].map(|turn| {
             let (up, down) = (self.float(ty, turn), self.float(ty, -turn));
             self.select(is_up, up, down)
         });
-        let (turned, is_left) = (self.binary(FAdd, angle, half_turn), self.versus(FOlt, x, 0.0));
-        let (angle, is_upright) = (self.select(is_left, turned, angle), self.versus(FOeq, x, 0.0));
+        let (turned, is_left) = (self.binary(FAdd, angle, half_turn), self.cmp_float(FOlt, x, 0.0));
+        let (angle, is_upright) = (self.select(is_left, turned, angle), self.cmp_float(FOeq, x, 0.0));
         self.select(is_upright, quarter_turn, angle)
     }
 
@@ -163,7 +164,7 @@ impl Math<'_> {
         let (ty, whole) = (self.type_of(x), self.apply(Trunc, &[x]));
         let fraction = self.binary(FSub, x, whole);
         let fraction = self.apply(FAbs, &[fraction]);
-        let (goes_up, one) = (self.versus(FOge, fraction, 0.5), self.float(ty, 1.0));
+        let (goes_up, one) = (self.cmp_float(FOge, fraction, 0.5), self.float(ty, 1.0));
         let step = self.apply(CopySign, &[one, x]);
         let next = self.binary(FAdd, whole, step);
         self.select(goes_up, next, whole)

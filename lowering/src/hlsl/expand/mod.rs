@@ -10,33 +10,40 @@ use std::ops::{Deref, DerefMut};
 use shaderbox_ir::{Body, Call, InstId, Module, Op, Replacements, Type, TypeId, Value};
 
 use super::{Emitter, Intrinsic, Lanes};
-use crate::pipeline::Context;
+use crate::context::Context;
+use crate::passes::part_name;
 
 /// Whether a target has an intrinsic. The type is that of the first argument, or of the result
 /// if there is none.
 type IsNative<'a> = &'a dyn Fn(&Module, Intrinsic, TypeId) -> bool;
 
 /// Rewrites each call for which `is_native` is false: lane by lane if that holds for a lane, else
-/// by a formula. A call that has neither way is left for the target to refuse.
+/// by a formula. A call that has neither way is left for the target to refuse. Says whether any
+/// was rewritten.
 pub fn expand(
     cx: &Context,
     module: &mut Module,
     body: &mut Body,
     is_native: impl Fn(&Module, Intrinsic, TypeId) -> bool,
-) {
+) -> bool {
     let mut replacements = Replacements::default();
-    for inst in body.inst_ids() {
-        let Some(intrinsic) = cx.intrinsic(module, &body[inst]) else { continue };
+    let is_foreign = |inst: InstId| {
+        let call = &body[inst];
+        let intrinsic = cx.intrinsic(module, call).filter(|&it| it != Intrinsic::GetPointer)?;
+        let overload = call.args().first().map_or(call.ty, |&first| body.type_of(module, first));
+        (!is_native(module, intrinsic, overload)).then_some((inst, intrinsic))
+    };
+    for (inst, intrinsic) in Vec::from_iter(body.all_insts().filter_map(is_foreign)) {
         replacements.update(body, inst);
         let (args, result) = (Lanes::from_slice(body[inst].args()), body[inst].ty);
         let mut math = Math { e: Emitter::before(cx, module, body, inst), is_native: &is_native, inst };
-        if !math.has(intrinsic, result, &args)
-            && let Some(value) = math.write_out(intrinsic, result, &args)
-        {
+        if let Some(value) = math.write_out(intrinsic, result, &args) {
             math.replace(inst, value, &mut replacements);
         }
     }
+    let changed = !replacements.is_empty();
     replacements.apply(body);
+    changed
 }
 
 /// An [`Emitter`] whose calls of intrinsics are themselves written out if need be.
@@ -72,10 +79,11 @@ impl Math<'_> {
 
     /// An intrinsic that gives the type of its first argument.
     fn apply(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Value {
-        self.giving(intrinsic, self.type_of(args[0]), args)
+        self.apply_as(intrinsic, self.type_of(args[0]), args)
     }
 
-    fn giving(&mut self, intrinsic: Intrinsic, result: TypeId, args: &[Value]) -> Value {
+    /// An intrinsic that gives a `result`.
+    fn apply_as(&mut self, intrinsic: Intrinsic, result: TypeId, args: &[Value]) -> Value {
         if !self.has(intrinsic, result, args)
             && let Some(value) = self.write_out(intrinsic, result, args)
         {
@@ -128,8 +136,8 @@ impl Math<'_> {
         let mut lanes = Lanes::new();
         for index in 0..count {
             let args: Lanes = args.iter().map(|&arg| self.lane(arg, index)).collect();
-            let lane = self.giving(intrinsic, lane_type, &args);
-            let name = name.and_then(|_| self.suffixed(name, &format!(".i{index}")));
+            let lane = self.apply_as(intrinsic, lane_type, &args);
+            let name = part_name(self.module, name, index as usize);
             self.name(lane, name);
             lanes.push(lane);
         }

@@ -44,7 +44,7 @@ impl Math<'_> {
             }
             (Distance, &[x, y]) => {
                 let between = self.binary(FSub, x, y);
-                self.giving(Length, result, &[between])
+                self.apply_as(Length, result, &[between])
             }
             (Normalize, &[x]) => {
                 let square = self.float_dot(x, x);
@@ -53,18 +53,19 @@ impl Math<'_> {
             }
             (Reflect, &[incident, normal]) => {
                 let along = self.float_dot(incident, normal);
-                let twice = self.by(FMul, along, 2.0);
+                let twice = self.binary_float(FMul, along, 2.0);
                 let back = self.scaled(normal, twice);
                 self.binary(FSub, incident, back)
             }
             (FaceForward, &[normal, incident, reference]) => {
                 let along = self.float_dot(incident, reference);
-                let (is_facing, flipped) = (self.versus(FOlt, along, 0.0), self.by(FMul, normal, -1.0));
+                let (is_facing, flipped) =
+                    (self.cmp_float(FOlt, along, 0.0), self.binary_float(FMul, normal, -1.0));
                 self.select(is_facing, normal, flipped)
             }
             (All | Any, &[x]) => {
                 let truths = match self.module[self.module.scalar_type(self.type_of(x))].is_float() {
-                    true => self.versus(FUne, x, 0.0),
+                    true => self.cmp_float(FUne, x, 0.0),
                     false if self.lane_bits(self.type_of(x)) == 1 => x,
                     false => self.cmp_int(Ne, x, 0),
                 };
@@ -94,7 +95,7 @@ impl Math<'_> {
     }
 
     fn float_dot(&mut self, x: Value, y: Value) -> Value {
-        self.giving(FDot, self.module.scalar_type(self.type_of(x)), &[x, y])
+        self.apply_as(FDot, self.module.scalar_type(self.type_of(x)), &[x, y])
     }
 
     fn scaled(&mut self, x: Value, scalar: Value) -> Value {

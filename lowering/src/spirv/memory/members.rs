@@ -7,18 +7,9 @@ use shaderbox_ir::{
 };
 
 use super::layout::{Kind, Member, Node, member_at};
-use crate::hlsl::{Emitter, Sum, Term, UNPADDED_MATRIX};
+use crate::hlsl::{Emitter, Intrinsic, Lanes, Sum, Term};
 use crate::limits::check_growth;
 use crate::{Error, Result};
-
-/// An offset of which nothing is known.
-fn any_offset(bytes: Value) -> Sum {
-    Sum { constant: 0, terms: [Term { index: bytes, stride: 1 }].into_iter().collect() }
-}
-
-fn moved(offset: &Sum, bytes: i64) -> Sum {
-    Sum { constant: offset.constant.wrapping_add(bytes), terms: offset.terms.clone() }
-}
 
 /// What is done to a value of some type.
 #[derive(Clone, Copy)]
@@ -30,38 +21,33 @@ pub enum Action {
 }
 
 /// Rewrites one access. Every step gives the value that was read, or `undef` for a store.
-pub struct Accessor<'a> {
-    pub builder: Emitter<'a>,
-    /// The pointer to the whole buffer, and its plain type.
-    pub base: (Value, TypeId),
-    /// The indices that lead to the current node, after the `0` that steps through the pointer.
-    pub path: Vec<Value>,
+pub struct Accessor<'e, 'a> {
+    pub e: &'e mut Emitter<'a>,
+    /// The buffer's handle, or the variable.
+    pub base: Value,
+    /// The plain type of all that it holds.
+    pub plain: TypeId,
+    /// The indices that lead from there to the current node.
+    pub path: Lanes,
     /// Whether neighbours within a word are separate values that other lanes may be writing.
     pub shares_words: bool,
 }
 
-impl Accessor<'_> {
+impl Accessor<'_, '_> {
     fn size_of(&self, ty: TypeId) -> u64 {
-        self.builder.cx.layout.store_size_of(self.builder.module, ty)
+        self.e.store_size(ty) as u64
     }
 
     /// Does `action` to the value of type `ty` that lies at `offset` within `node`.
     pub fn access(&mut self, node: &Node, offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
-        check_growth(self.builder.body.inst_count(), self.builder.line)?;
-        if node.is_shapeless && matches!(node.kind, Kind::Sequence { .. }) {
-            return Err(Error::unsupported(self.builder.line, UNPADDED_MATRIX));
-        }
-        let module = &*self.builder.module;
+        check_growth(self.e.body.inst_count(), self.e.line)?;
+        let module = &*self.e.module;
         let shape = |ty: TypeId| (module[ty].lanes(), module[module.scalar_type(ty)].bits());
-        if !module[node.plain].is_aggregate()
-            && shape(ty) == shape(node.plain)
-            && offset.terms.is_empty()
-            && offset.constant == 0
-        {
+        if !module[node.plain].is_aggregate() && shape(ty) == shape(node.plain) && offset.is_zero() {
             return self.whole(node.plain, ty, action);
         }
         if offset.terms.is_empty() && offset.constant as u64 >= node.extent {
-            return Ok(self.builder.undef(ty));
+            return Ok(self.e.undef(ty));
         }
         match &node.kind {
             Kind::Scalar if module[ty].lanes().is_some() || self.size_of(ty) > node.extent => {
@@ -99,10 +85,7 @@ impl Accessor<'_> {
         ty: TypeId,
         action: Action,
     ) -> Result<Value> {
-        if !member.is_placed {
-            return Err(Error::unsupported(self.builder.line, UNPADDED_MATRIX));
-        }
-        let index = self.builder.i32(index);
+        let index = self.e.i32(index);
         self.descend(index, &member.node, offset, ty, action)
     }
 
@@ -116,15 +99,15 @@ impl Accessor<'_> {
         let stays_within = |term: &Term| element.has_struct() && element.is_indexed_by(start, term.stride);
         if within.terms.iter().all(stays_within) {
             let fits = start + size <= element.extent || size == 1;
-            return fits.then(|| (whole_steps.emit(&mut self.builder, step as u64), within));
+            return fits.then(|| (whole_steps.emit(self.e, step as u64), within));
         }
-        if size > element.extent || self.builder.module[ty].lanes().is_some() {
+        if size > element.extent || self.e.module[ty].lanes().is_some() {
             return None;
         }
-        let builder = &mut self.builder;
-        let bytes = offset.emit(builder, 1);
-        let index = builder.binary_int(BinaryOp::UDiv, bytes, step as u64);
-        Some((index, any_offset(builder.binary_int(BinaryOp::URem, bytes, step as u64))))
+        let e = &mut *self.e;
+        let bytes = offset.emit(e, 1);
+        let index = e.binary_int(BinaryOp::UDiv, bytes, step as u64);
+        Some((index, Sum::any(e.binary_int(BinaryOp::URem, bytes, step as u64))))
     }
 
     fn member(
@@ -139,7 +122,7 @@ impl Accessor<'_> {
         let found = u64::try_from(offset.constant).ok().and_then(|start| member_at(members, start));
         if let Some(index) = found.filter(|&index| is_certain(&members[index..], offset)) {
             let Member { node: member, start, .. } = &members[index];
-            let within = moved(offset, -(*start as i64));
+            let within = offset.plus(-(*start as i64));
             if within.constant as u64 + size > member.extent {
                 return self.split(node, offset, ty, action);
             }
@@ -149,14 +132,9 @@ impl Accessor<'_> {
             let end = offset.constant.saturating_add(size as i64);
             let reaches_member =
                 members.iter().any(|member| (offset.constant..end).contains(&(member.start as i64)));
-            return if reaches_member {
-                self.split(node, offset, ty, action)
-            } else {
-                Ok(self.builder.undef(ty))
-            };
+            return if reaches_member { self.split(node, offset, ty, action) } else { Ok(self.e.undef(ty)) };
         }
-        if self.builder.module[ty].lanes().is_some() || members.iter().all(|member| member.node.extent < size)
-        {
+        if self.e.module[ty].lanes().is_some() || members.iter().all(|member| member.node.extent < size) {
             return self.split(node, offset, ty, action);
         }
         self.any_member(members, offset, ty, action)
@@ -164,18 +142,18 @@ impl Accessor<'_> {
 
     /// A member is chosen by a constant, so an offset that may lie in several needs a branch for each.
     fn any_member(&mut self, members: &[Member], offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
-        let (size, bytes) = (self.size_of(ty), offset.emit(&mut self.builder, 1));
-        let mut value = self.builder.undef(ty);
+        let (size, bytes) = (self.size_of(ty), offset.emit(self.e, 1));
+        let mut value = self.e.undef(ty);
         if let Action::Atomic(inst) = action {
-            let result = self.builder.body[inst].ty;
-            value = if result == TypeId::VOID { value } else { self.builder.undef(result) };
+            let result = self.e.body[inst].ty;
+            value = if result == TypeId::VOID { value } else { self.e.undef(result) };
         }
         for (member, index) in members.iter().zip(0..).filter(|(member, _)| member.node.extent >= size) {
-            let within = self.builder.binary_int(BinaryOp::Sub, bytes, member.start);
-            let last = self.builder.i32((member.node.extent - size) as u32);
-            let is_inside = self.builder.cmp(Predicate::Ule, within, last);
+            let within = self.e.binary_int(BinaryOp::Sub, bytes, member.start);
+            let last = self.e.i32((member.node.extent - size) as u32);
+            let is_inside = self.e.cmp(Predicate::Ule, within, last);
             value = self.when(is_inside, value, |this| {
-                this.descend_to(index, member, &any_offset(within), ty, action)
+                this.descend_to(index, member, &Sum::any(within), ty, action)
             })?;
         }
         Ok(value)
@@ -188,50 +166,62 @@ impl Accessor<'_> {
         otherwise: Value,
         then: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
-        let Position::Before(next) = self.builder.position else { return Ok(otherwise) };
-        let Some(before) = self.builder.body.block_of(next) else { return Ok(otherwise) };
-        let (after, inside) = (self.builder.body.split_before(next, None), self.builder.body.add_block(None));
-        self.builder.position = Position::End(before);
-        self.builder.cond_br(condition, inside, after);
-        self.builder.position = Position::End(inside);
-        let leave = self.builder.br(after);
-        self.builder.position = Position::Before(leave);
+        let Position::Before(next) = self.e.position else { return Ok(otherwise) };
+        let Some(before) = self.e.body.block_of(next) else { return Ok(otherwise) };
+        let (after, inside) = (self.e.body.split_before(next, None), self.e.body.add_block(None));
+        self.e.position = Position::End(before);
+        self.e.cond_br(condition, inside, after);
+        self.e.position = Position::End(inside);
+        let leave = self.e.br(after);
+        self.e.position = Position::Before(leave);
         let value = then(self)?;
-        self.builder.position = Position::Before(next);
-        let last = self.builder.body.block_of(leave).unwrap_or(inside);
-        let ty = self.builder.type_of(value);
-        if ty == TypeId::VOID || self.builder.module.is_undefined(value) {
+        self.e.position = Position::Before(next);
+        let last = self.e.body.block_of(leave).unwrap_or(inside);
+        let ty = self.e.type_of(value);
+        if ty == TypeId::VOID || self.e.module.is_undefined(value) {
             return Ok(otherwise);
         }
-        Ok(self.builder.phi(ty, &[(otherwise, before), (value, last)]).into())
+        Ok(self.e.phi(ty, &[(otherwise, before), (value, last)]).into())
     }
 
+    /// The pointer to the current node. In a buffer, `getpointer` takes the first step.
     fn pointer(&mut self) -> Value {
-        self.builder.gep(self.base.1, self.base.0, &self.path)
+        let (e, mut indices) = (&mut *self.e, self.path.clone());
+        let zero = e.i32(0);
+        if e.module[e.type_of(self.base)].is_pointer() {
+            indices.insert(0, zero);
+            return e.gep(self.plain, self.base, &indices);
+        }
+        // A buffer of one number, such as a counter, has no first step.
+        indices.extend(indices.is_empty().then_some(zero));
+        let member = e.module.indexed_type(self.plain, &[zero, indices[0]]).unwrap_or(self.plain);
+        let first = std::mem::replace(&mut indices[0], zero);
+        let pointer = e.intrinsic(Intrinsic::GetPointer, TypeId::PTR, &[self.base, first]);
+        if indices.len() == 1 { pointer } else { e.gep(member, pointer, &indices) }
     }
 
     /// The access covers just the current node, which has the type `stored`.
     fn whole(&mut self, stored: TypeId, ty: TypeId, action: Action) -> Result<Value> {
         let pointer = self.pointer();
-        let builder = &mut self.builder;
+        let e = &mut *self.e;
         Ok(match action {
             Action::Load => {
-                let value = builder.load(stored, pointer, 0);
-                builder.cast(CastOp::Bitcast, value, ty)
+                let value = e.load(stored, pointer, 0);
+                e.cast(CastOp::Bitcast, value, ty)
             }
             Action::Store(value) => {
-                let value = builder.cast(CastOp::Bitcast, value, stored);
-                builder.store(value, pointer, 0);
-                builder.undef(ty)
+                let value = e.cast(CastOp::Bitcast, value, stored);
+                e.store(value, pointer, 0);
+                e.undef(ty)
             }
             Action::Atomic(_) if stored != ty => return Err(self.misplaced_atomic()),
-            Action::Atomic(inst) => super::copy_with_pointer(builder, inst, pointer),
+            Action::Atomic(inst) => super::copy_with_pointer(e, inst, pointer),
         })
     }
 
     fn misplaced_atomic(&self) -> Error {
         Error::unsupported(
-            self.builder.line,
+            self.e.line,
             "an atomic access must cover just one member; give it a member of its own type",
         )
     }
@@ -239,54 +229,53 @@ impl Accessor<'_> {
     /// The access covers some bytes of a number.
     fn within_scalar(&mut self, node: &Node, offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
         let size = self.size_of(ty) as u32;
-        let [word, part] = [node.extent as u32, size].map(|bytes| self.builder.module.int_type(8 * bytes));
-        let bytes = offset.emit(&mut self.builder, 1);
-        let bits = self.builder.binary_int(BinaryOp::Shl, bytes, 3);
-        let shift = self.builder.resize(bits, word, false);
+        let [word, part] = [node.extent as u32, size].map(|bytes| self.e.module.int_type(8 * bytes));
+        let bytes = offset.emit(self.e, 1);
+        let bits = self.e.binary_int(BinaryOp::Shl, bytes, 3);
+        let shift = self.e.resize(bits, word, false);
         let value = match action {
             Action::Atomic(_) => return Err(self.misplaced_atomic()),
-            Action::Store(value) => to_integer(&mut self.builder, value, part),
+            Action::Store(value) => to_integer(self.e, value, part),
             Action::Load => {
                 let all = self.whole(node.plain, word, Action::Load)?;
-                let lowered = self.builder.binary(BinaryOp::LShr, all, shift);
-                return Ok(from_integer(&mut self.builder, lowered, ty));
+                let lowered = self.e.binary(BinaryOp::LShr, all, shift);
+                return Ok(from_integer(self.e, lowered, ty));
             }
         };
-        let builder = &mut self.builder;
-        let (ones, value) =
-            (builder.int(word, u64::MAX >> (64 - 8 * size)), builder.resize(value, word, false));
-        let [mask, placed] = [ones, value].map(|bits| builder.binary(BinaryOp::Shl, bits, shift));
-        let others = builder.binary_int(BinaryOp::Xor, mask, u64::MAX);
+        let e = &mut *self.e;
+        let (ones, value) = (e.int(word, u64::MAX >> (64 - 8 * size)), e.resize(value, word, false));
+        let [mask, placed] = [ones, value].map(|bits| e.binary(BinaryOp::Shl, bits, shift));
+        let others = e.binary_int(BinaryOp::Xor, mask, u64::MAX);
         if self.shares_words {
             let pointer = self.pointer();
             let access =
                 Access { align: 4, atomic: Some(Atomic { ordering: Ordering::Monotonic, scope: None }) };
-            self.builder.add(Op::AtomicRmw(AtomicOp::And, access), word, [pointer, others]);
-            self.builder.add(Op::AtomicRmw(AtomicOp::Or, access), word, [pointer, placed]);
+            self.e.add(Op::AtomicRmw(AtomicOp::And, access), word, [pointer, others]);
+            self.e.add(Op::AtomicRmw(AtomicOp::Or, access), word, [pointer, placed]);
         } else {
             let old = self.whole(node.plain, word, Action::Load)?;
-            let kept = self.builder.binary(BinaryOp::And, old, others);
-            let new = self.builder.binary(BinaryOp::Or, kept, placed);
+            let kept = self.e.binary(BinaryOp::And, old, others);
+            let new = self.e.binary(BinaryOp::Or, kept, placed);
             self.whole(node.plain, word, Action::Store(new))?;
         }
-        Ok(self.builder.undef(ty))
+        Ok(self.e.undef(ty))
     }
 
     /// Accesses the lanes of a vector one by one, or the halves of a number.
     fn split(&mut self, node: &Node, offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
-        let mut result = self.builder.undef(ty);
-        if self.builder.module[ty].lanes().is_none() {
+        let mut result = self.e.undef(ty);
+        if self.e.module[ty].lanes().is_none() {
             return self.halve(node, offset, ty, action);
         }
-        for ((start, lane), index) in self.builder.pieces_of(ty).into_iter().zip(0..) {
+        for ((start, lane), index) in self.e.pieces_of(ty).into_iter().zip(0..) {
             let part = match action {
-                Action::Store(value) => Action::Store(self.builder.lane(value, index)),
+                Action::Store(value) => Action::Store(self.e.lane(value, index)),
                 Action::Load => Action::Load,
                 Action::Atomic(_) => return Err(self.misplaced_atomic()),
             };
-            let value = self.access(node, &moved(offset, start), lane, part)?;
+            let value = self.access(node, &offset.plus(start), lane, part)?;
             if let Action::Load = action {
-                result = self.builder.insert(result, value, index);
+                result = self.e.insert(result, value, index);
             }
         }
         Ok(result)
@@ -295,34 +284,33 @@ impl Accessor<'_> {
     fn halve(&mut self, node: &Node, offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
         let size = self.size_of(ty);
         if size == 1 {
-            return Ok(self.builder.undef(ty));
+            return Ok(self.e.undef(ty));
         }
-        let (low, integer) = (size.next_power_of_two() / 2, self.builder.module.int_type(8 * size as u32));
+        let (low, integer) = (size.next_power_of_two() / 2, self.e.module.int_type(8 * size as u32));
         let mut result = None;
         for (start, bytes) in [(0, low), (low, size - low)] {
-            let half = self.builder.module.int_type(8 * bytes as u32);
-            let builder = &mut self.builder;
+            let half = self.e.module.int_type(8 * bytes as u32);
+            let e = &mut *self.e;
             let part = match action {
                 Action::Store(value) => {
-                    let bits = to_integer(builder, value, integer);
-                    let lowered = builder.binary_int(BinaryOp::LShr, bits, 8 * start);
-                    Action::Store(builder.resize(lowered, half, false))
+                    let bits = to_integer(e, value, integer);
+                    let lowered = e.binary_int(BinaryOp::LShr, bits, 8 * start);
+                    Action::Store(e.resize(lowered, half, false))
                 }
                 Action::Load => Action::Load,
                 Action::Atomic(_) => return Err(self.misplaced_atomic()),
             };
-            let value = self.access(node, &moved(offset, start as i64), half, part)?;
+            let value = self.access(node, &offset.plus(start as i64), half, part)?;
             // Padding must not make the bytes beside it undefined.
-            if !self.builder.module.is_undefined(value) {
-                let wide = self.builder.resize(value, integer, false);
-                let placed = self.builder.binary_int(BinaryOp::Shl, wide, 8 * start);
-                result =
-                    Some(result.map_or(placed, |lower| self.builder.binary(BinaryOp::Or, lower, placed)));
+            if !self.e.module.is_undefined(value) {
+                let wide = self.e.resize(value, integer, false);
+                let placed = self.e.binary_int(BinaryOp::Shl, wide, 8 * start);
+                result = Some(result.map_or(placed, |lower| self.e.binary(BinaryOp::Or, lower, placed)));
             }
         }
         Ok(match result {
-            Some(bits) => from_integer(&mut self.builder, bits, ty),
-            None => self.builder.undef(ty),
+            Some(bits) => from_integer(self.e, bits, ty),
+            None => self.e.undef(ty),
         })
     }
 }

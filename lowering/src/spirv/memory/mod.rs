@@ -1,7 +1,8 @@
 //! Logical addressing: each access to a resource comes to name a whole member or texel.
 //!
-//! Afterwards a pointer into a buffer is one `getelementptr` over its [`Node::plain`] type, from
-//! `getbasepointer` or a variable, and images are read and written by the typed-buffer intrinsics.
+//! Afterwards a pointer into a buffer is a `getpointer` for one of its elements, words or members,
+//! and at most one `getelementptr` over that part's [`Node::plain`] type. Images are read and
+//! written by the typed-buffer intrinsics.
 
 mod layout;
 mod members;
@@ -9,12 +10,16 @@ mod texels;
 
 use shaderbox_ir::{Body, InstId, Module, Op, Replacements, Type, TypeId, Value};
 
+use self::layout::is_runtime_array;
 pub use self::layout::{Kind, Layouts, Node};
 use self::members::{Accessor, Action};
 use self::texels::Texel;
 use super::handles::{Descriptor, is_interface};
-use crate::hlsl::{Address, Emitter, Intrinsic, Root, Sum, Term, accessed, content_type, unknown_pointer};
-use crate::pipeline::Context;
+use crate::context::Context;
+use crate::hlsl::{
+    Address, Emitter, Intrinsic, Lanes, Root, Sum, Term, accessed, content_type, is_whole_element,
+    unknown_pointer,
+};
 use crate::{Error, Result};
 
 /// Rewrites the accesses to buffers, images, push constants and inputs.
@@ -22,6 +27,9 @@ pub fn address_members(cx: &Context, module: &mut Module, body: &mut Body) -> Re
     let (mut layouts, mut replacements) = (Layouts::new(cx), Replacements::default());
     // Backwards, so that splitting a block moves each instruction once.
     for inst in body.inst_ids().into_iter().rev() {
+        if is_addressed(cx, module, body, inst) {
+            continue;
+        }
         let Some((address, ty, action)) = access_by(cx, module, body, inst) else { continue };
         let mut e = Emitter::before(cx, module, body, inst);
         let (descriptor, is_writable) = match address.root {
@@ -47,12 +55,24 @@ pub fn address_members(cx: &Context, module: &mut Module, body: &mut Body) -> Re
             (Root::Element { handle, index }, Some(Descriptor::Image(image))) => {
                 Texel { handle, image, index }.access(&mut e, inst, &address.offset, ty, action)?
             }
-            _ => access_member(e, &mut layouts, address, ty, action)?,
+            _ => access_member(&mut e, &mut layouts, address, ty, action)?,
         };
-        replace(body, inst, value, &mut replacements);
+        e.replace(inst, value, &mut replacements);
     }
     replacements.apply(body);
     Ok(())
+}
+
+/// Whether an instruction accesses a whole element of a structured buffer, and may.
+fn is_addressed(cx: &Context, module: &Module, body: &Body, inst: InstId) -> bool {
+    let Some((pointer, ty)) = accessed(module, body, &body[inst]) else { return false };
+    let call = body.definition(pointer).filter(|_| is_whole_element(cx, module, body, pointer, ty));
+    call.map(|call| body.type_of(module, call.operands[0])).is_some_and(|handle| {
+        let is_allowed = |writable| writable || matches!(body[inst].op, Op::Load(_));
+        is_runtime_array(module, handle)
+            && matches!(module[ty].lanes(), None | Some(2..=4))
+            && matches!(Descriptor::of(module, handle, 0), Ok(Descriptor::Buffer { writable, .. }) if is_allowed(writable))
+    })
 }
 
 /// Where an instruction reaches into memory, the type that it moves, and what it does.
@@ -88,7 +108,7 @@ fn check(e: &Emitter, ty: TypeId, is_allowed: bool) -> Result<()> {
 }
 
 fn access_member(
-    mut e: Emitter,
+    e: &mut Emitter,
     layouts: &mut Layouts,
     address: Address,
     ty: TypeId,
@@ -96,16 +116,14 @@ fn access_member(
 ) -> Result<Value> {
     let Address { root, mut offset, .. } = address;
     let (base, root_type) = match root {
-        Root::Element { handle, .. } | Root::Constants { handle } => {
-            (e.intrinsic(Intrinsic::BasePointer, TypeId::PTR, &[handle]), e.type_of(handle))
-        }
+        Root::Element { handle, .. } | Root::Constants { handle } => (handle, e.type_of(handle)),
         Root::Object(object) | Root::Other(object) => {
             (object, e.module.global_value(object).map_or(TypeId::VOID, |id| e.module[id].ty))
         }
     };
     let line = e.line;
     let whole = layouts.of(e.module, root_type, line)?;
-    let (mut node, mut path) = (&*whole, vec![e.i32(0)]);
+    let (mut node, mut path) = (&*whole, Lanes::new());
     let shares_words = content_type(e.module, root_type) == Some(TypeId::I8);
     match (root, &whole.kind) {
         (Root::Element { index, .. }, _) if shares_words => add_bytes(e.module, &mut offset, index),
@@ -118,7 +136,7 @@ fn access_member(
         }
         _ => {}
     }
-    Accessor { builder: e, base: (base, whole.plain), path, shares_words }.access(node, &offset, ty, action)
+    Accessor { e, base, plain: whole.plain, path, shares_words }.access(node, &offset, ty, action)
 }
 
 fn add_bytes(module: &Module, offset: &mut Sum, bytes: Value) {
@@ -133,14 +151,4 @@ fn copy_with_pointer(e: &mut Emitter, inst: InstId, pointer: Value) -> Value {
     let (mut copy, position) = (e.body[inst].clone(), e.position);
     copy.operands[usize::from(matches!(copy.op, Op::Store(_)))] = pointer;
     e.body.insert(position, copy).into()
-}
-
-fn replace(body: &mut Body, old: InstId, new: Value, replacements: &mut Replacements) {
-    if body[old].ty != TypeId::VOID {
-        if let Value::Inst(new) = new {
-            body[new].name = body[new].name.or(body[old].name);
-        }
-        replacements.insert(old, new);
-    }
-    body.remove(old);
 }

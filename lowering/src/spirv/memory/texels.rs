@@ -3,7 +3,7 @@
 use shaderbox_ir::{AttrKind, Attribute, CastOp, InstId, Op, TypeId, Value};
 
 use super::members::Action;
-use crate::hlsl::{Emitter, Intrinsic, Lanes, Piece, Sum, accessed};
+use crate::hlsl::{Emitter, Intrinsic, Lanes, Pieces, Sum, accessed};
 use crate::limits::MAX_POINTER_STEPS;
 use crate::spirv::handles::Image;
 use crate::{Error, Result};
@@ -25,10 +25,10 @@ impl Texel {
         ty: TypeId,
         action: Action,
     ) -> Result<Value> {
-        let (size, unit) = (e.scalar_size(ty), e.scalar_size(self.unit()));
+        let (size, unit) = (e.store_size(ty), e.store_size(self.unit()));
         let is_aligned = size % unit == 0 && offset.granule().is_multiple_of(unit as u64);
         let fits = !e.module[ty].is_aggregate() && e.lane_bits(ty) >= 8 && size <= 4 * unit;
-        let (count, is_at_start) = ((size + unit - 1) / unit, offset.granule() == 0);
+        let (count, is_at_start) = ((size + unit - 1) / unit, offset.is_zero());
         match action {
             Action::Load if fits && (is_aligned || is_at_start) => {
                 let (texel, first) = (self.read(e), offset.emit(e, unit as u64));
@@ -40,7 +40,7 @@ impl Texel {
                     let sampled = e.add(Op::ExtractElement, self.image.sampled, [texel, place]);
                     (lane * unit, self.convert(e, sampled.into(), self.unit()))
                 };
-                let pieces: Vec<Piece<Value>> = (0..count).map(piece).collect();
+                let pieces: Pieces<Value> = (0..count).map(piece).collect();
                 Ok(e.assemble(&pieces, ty))
             }
             Action::Store(value) if fits && is_aligned => {
@@ -96,7 +96,7 @@ impl Texel {
     fn sampled_lanes(&self, e: &mut Emitter, value: Value, count: i64) -> Lanes {
         let (pieces, unit) = (e.split(value), self.unit());
         let lane = |lane| {
-            let start = lane * e.scalar_size(unit);
+            let start = lane * e.store_size(unit);
             let piece = e.recut(&pieces, (start, unit));
             self.convert(e, piece, self.image.sampled)
         };
@@ -119,7 +119,7 @@ impl Texel {
 
     /// The texel as it is now, with `value` at `offset`.
     fn patched(&self, e: &mut Emitter, value: Value, count: i64, offset: &Sum) -> Value {
-        let unit = e.scalar_size(self.unit()) as u64;
+        let unit = e.store_size(self.unit()) as u64;
         let (texel, first) = (self.read(e), offset.emit(e, unit));
         self.sampled_lanes(e, value, count).into_iter().zip(0..).fold(texel, |texel, (lane, step)| {
             let (ty, place) = (e.type_of(texel), e.plus(first, step));
@@ -131,7 +131,7 @@ impl Texel {
     /// what tells `buffer[i].x = y` from a whole texel is the size of its pointer, or the format.
     fn is_covered(&self, e: &Emitter, store: InstId, ty: TypeId) -> bool {
         let Some((pointer, _)) = accessed(e.module, e.body, &e.body[store]) else { return true };
-        let (size, unit) = (e.scalar_size(ty) as u64, e.scalar_size(self.unit()) as u64);
+        let (size, unit) = (e.store_size(ty) as u64, e.store_size(self.unit()) as u64);
         let of_format = self.image.channels().map(|channels| u64::from(channels) * unit);
         let is_texel = e.module[ty].lanes().is_some() && e.module.scalar_type(ty) == self.image.lane;
         match (stated_size(e, pointer), of_format) {

@@ -5,16 +5,16 @@
 
 use shaderbox_ir::{Body, Builder, Inst, Module, Op};
 
-use super::shape::Shape;
+use super::plan::Plan;
 
 /// How many blocks may follow one construct and keep their phis.
 const FEW_FOLLOWERS: usize = 16;
 
 /// Replaces the phis of the blocks in a longer row by variables.
-pub(super) fn crowded_phis(module: &mut Module, body: &mut Body, shape: &Shape) {
-    let rows = shape.nodes.iter().flat_map(|node| [&node.after_block, &node.after_loop]);
+pub(super) fn crowded_phis(module: &mut Module, body: &mut Body, plan: &Plan) {
+    let rows = plan.nodes.iter().flat_map(|node| [&node.after_block, &node.after_loop]);
     for &node in rows.filter(|row| row.len() > FEW_FOLLOWERS).flatten() {
-        for phi in body.phis(shape.blocks[node]).collect::<Vec<_>>() {
+        for phi in body.phis(plan.blocks[node]).collect::<Vec<_>>() {
             let (old, mut builder) = (body[phi].clone(), Builder::before(module, body, phi));
             let local = builder.alloca(old.ty, 0);
             for (value, from) in old.incoming() {

@@ -5,20 +5,21 @@
 //! branch. Any other block follows the construct of its dominator; lanes on their way there carry
 //! its number, and `if (target == number)` picks them out wherever others are passing too.
 //!
-//! `shape` decides where each block goes, `demote` takes out phis that would cost too much, `nest`
+//! `plan` decides where each block goes, `demote` takes out phis that would cost too much, `nest`
 //! builds the new graph, and `repair` adds the phis for values whose definition no longer
 //! dominates their uses.
 
 mod demote;
 mod nest;
+mod plan;
 mod repair;
-mod shape;
 
 use rustc_hash::FxHashMap;
-use shaderbox_ir::{BlockId, Body, MdId, Module};
+use shaderbox_ir::{BlockId, Body, Module};
 
 use crate::Result;
-use crate::pipeline::Context;
+use crate::context::Context;
+use crate::hlsl::LoopHint;
 
 /// The construct that a block heads.
 #[derive(Clone, Copy, Debug)]
@@ -26,11 +27,11 @@ pub(super) enum Construct {
     Selection {
         merge: BlockId,
     },
-    /// `hints` is the loop's `!llvm.loop`.
+    /// `next` is the continue target.
     Loop {
         merge: BlockId,
         next: BlockId,
-        hints: Option<MdId>,
+        hint: Option<LoopHint>,
     },
 }
 
@@ -44,9 +45,9 @@ pub(super) fn structurize(cx: &Context, module: &mut Module, body: &mut Body) ->
     {
         return Ok(Constructs::default());
     }
-    let shape = shape::Shape::of(cx, module, body)?;
-    demote::crowded_phis(module, body, &shape);
-    let constructs = nest::nest(module, body, &shape)?;
+    let plan = plan::Plan::of(cx, module, body)?;
+    demote::crowded_phis(module, body, &plan);
+    let constructs = nest::nest(module, body, &plan)?;
     repair::repair(cx, module, body, &constructs)?;
     Ok(constructs)
 }

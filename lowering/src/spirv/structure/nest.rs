@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{
-    BlockId, Body, Builder, Inst, InstId, MdId, Module, Op, Position, Predicate, Replacements, TypeId, Value,
+    BlockId, Body, Builder, Inst, InstId, Module, Op, Position, Predicate, Replacements, TypeId, Value,
 };
 
-use super::shape::{NodeId, Shape};
+use super::plan::{NodeId, Plan};
 use super::{Construct, Constructs};
 use crate::Result;
+use crate::hlsl::LoopHint;
 use crate::limits::{MAX_SELECTION_NESTING, check_growth};
 
 /// How many blocks may still nest where selections are [`MAX_SELECTION_NESTING`] deep.
@@ -30,6 +31,7 @@ struct Flow {
     block: BlockId,
     /// How many edges of the old graph they may have set out on.
     edges: usize,
+    /// What they bring for the blocks that they are bound for.
     carried: BTreeMap<Slot, Value>,
 }
 
@@ -60,23 +62,25 @@ type Agenda = Vec<NodeId>;
 struct Nester<'a> {
     module: &'a mut Module,
     body: &'a mut Body,
-    shape: &'a Shape,
+    plan: &'a Plan,
     /// The values that each edge gives to phis.
     arguments: FxHashMap<(NodeId, NodeId), Vec<(Slot, Value)>>,
     order: Vec<BlockId>,
     constructs: Constructs,
     loops: Vec<Loop>,
     replacements: Replacements,
+    /// How many pairs the new phis have in all.
     phi_pairs: usize,
     line: u32,
 }
 
-pub(super) fn nest(module: &mut Module, body: &mut Body, shape: &Shape) -> Result<Constructs> {
+/// Rebuilds `body` by the plan, and gives its constructs.
+pub(super) fn nest(module: &mut Module, body: &mut Body, plan: &Plan) -> Result<Constructs> {
     let mut arguments = FxHashMap::<_, Vec<_>>::default();
-    for (to, &block) in shape.blocks.iter().enumerate() {
+    for (to, &block) in plan.blocks.iter().enumerate() {
         for phi in body.phis(block) {
             for (value, from) in body[phi].incoming() {
-                if let Some(from) = shape.node_of[from] {
+                if let Some(from) = plan.node_of[from] {
                     arguments.entry((from, to)).or_default().push((Slot::Phi(phi), value));
                 }
             }
@@ -85,7 +89,7 @@ pub(super) fn nest(module: &mut Module, body: &mut Body, shape: &Shape) -> Resul
     let mut nester = Nester {
         module,
         body,
-        shape,
+        plan,
         arguments,
         order: Vec::new(),
         constructs: Constructs::default(),
@@ -122,7 +126,7 @@ impl Nester<'_> {
     fn sequence(&mut self, mut agenda: Agenda, mut flow: Option<Flow>, depth: usize) -> Result<Option<Flow>> {
         while let Some(node) = agenda.pop() {
             let Some(lanes) = flow else { break };
-            flow = if lanes.edges > self.shape.nodes[node].entries.len() {
+            flow = if lanes.edges > self.plan.nodes[node].entries.len() {
                 Some(self.guard(node, lanes, &mut agenda, depth)?)
             } else {
                 self.node(node, lanes, &mut agenda, depth)?
@@ -134,7 +138,7 @@ impl Nester<'_> {
     /// Whether what `node` dominates goes in the sequence around it, so that a long chain of
     /// early exits stays within the depth that drivers take.
     fn flattens(&self, node: NodeId, depth: usize) -> bool {
-        depth >= MAX_SELECTION_NESTING && self.shape.nodes[node].size > FEW_BLOCKS
+        depth >= MAX_SELECTION_NESTING && self.plan.nodes[node].size > FEW_BLOCKS
     }
 
     /// `if (target == node) { node }`.
@@ -145,9 +149,9 @@ impl Nester<'_> {
         self.constructs.insert(passing.block, Construct::Selection { merge });
 
         let mut entering = Flow::at(inside);
-        let slots = self.body.phis(self.shape.blocks[node]).map(Slot::Phi);
+        let slots = self.body.phis(self.plan.blocks[node]).map(Slot::Phi);
         entering.carried = slots.filter_map(|slot| passing.carried.remove_entry(&slot)).collect();
-        passing.edges -= self.shape.nodes[node].entries.len();
+        passing.edges -= self.plan.nodes[node].entries.len();
         let leaving = if self.flattens(node, depth) {
             self.node(node, entering, agenda, depth + 1)?
         } else {
@@ -217,11 +221,11 @@ impl Nester<'_> {
 
     /// Places `node`, for which all of `flow` is bound, and adds what follows it to `agenda`.
     fn node(&mut self, node: NodeId, flow: Flow, agenda: &mut Agenda, depth: usize) -> Result<Option<Flow>> {
-        if self.shape.is_loop(node) {
-            agenda.extend(&self.shape.nodes[node].after_loop);
+        if self.plan.is_loop(node) {
+            agenda.extend(&self.plan.nodes[node].after_loop);
             return self.whole_loop(node, flow, depth + 1);
         }
-        for phi in self.body.phis(self.shape.blocks[node]).collect::<Vec<_>>() {
+        for phi in self.body.phis(self.plan.blocks[node]).collect::<Vec<_>>() {
             let value = self.carried(&flow, phi);
             self.replacements.insert(phi, value);
             self.body.remove(phi);
@@ -237,11 +241,11 @@ impl Nester<'_> {
     fn whole_loop(&mut self, node: NodeId, entering: Flow, depth: usize) -> Result<Option<Flow>> {
         let (header, first) = (self.open_new(), self.open_new());
         let exits @ [next, merge] = [self.body.add_block(None), self.body.add_block(None)];
-        let phis: Vec<_> = self.body.phis(self.shape.blocks[node]).collect();
+        let phis: Vec<_> = self.body.phis(self.plan.blocks[node]).collect();
         phis.iter().for_each(|&phi| self.body.move_to(phi, Position::End(header)));
         self.at_end(entering.block).br(header);
         self.at_end(header).br(first);
-        self.constructs.insert(header, Construct::Loop { merge, next, hints: self.loop_hints(node) });
+        self.constructs.insert(header, Construct::Loop { merge, next, hint: self.loop_hint(node) });
 
         self.loops.push(Loop { header: node, exits, arrivals: Default::default() });
         let mut agenda = Agenda::new();
@@ -263,10 +267,10 @@ impl Nester<'_> {
         self.join_all(merge, breaking)
     }
 
-    fn loop_hints(&self, node: NodeId) -> Option<MdId> {
-        let latches = self.shape.nodes[node].latches.iter();
-        let mut branches = latches.filter_map(|&latch| self.body.terminator(self.shape.blocks[latch]));
-        branches.find_map(|branch| self.module.attached(&self.body[branch].attachments, "llvm.loop"))
+    fn loop_hint(&self, node: NodeId) -> Option<LoopHint> {
+        let latches = self.plan.nodes[node].latches.iter();
+        let mut branches = latches.filter_map(|&latch| self.body.terminator(self.plan.blocks[latch]));
+        branches.find_map(|branch| LoopHint::of(self.module, &self.body[branch])).map(|(hint, _)| hint)
     }
 
     /// Lanes that reach the end of a loop's body left an inner loop for this one's header or exit.
@@ -276,7 +280,7 @@ impl Nester<'_> {
         };
         let (next, merge) = (*next, *merge);
         let edges =
-            self.shape.nodes[node].latches.len() - continued.iter().map(|flow| flow.edges).sum::<usize>();
+            self.plan.nodes[node].latches.len() - continued.iter().map(|flow| flow.edges).sum::<usize>();
         let carried = phis.iter().filter_map(|&phi| rest.carried.remove_entry(&Slot::Phi(phi))).collect();
         rest.edges -= edges;
         match (edges, rest.edges) {
@@ -300,7 +304,7 @@ impl Nester<'_> {
     fn exit_to(&self, node: NodeId) -> Option<Exit> {
         match self.loops.last()?.header {
             header if header == node => Some(Exit::Continue),
-            header => (self.shape.nodes[node].outer != Some(header)).then_some(Exit::Break),
+            header => (self.plan.nodes[node].outer != Some(header)).then_some(Exit::Break),
         }
     }
 
@@ -328,7 +332,7 @@ impl Nester<'_> {
     }
 
     fn is_arm(&self, node: NodeId) -> bool {
-        self.shape.nodes[node].is_arm && self.exit_to(node).is_none()
+        self.plan.nodes[node].is_arm && self.exit_to(node).is_none()
     }
 
     /// Moves the instructions of `node` to `block`, and rebuilds its branch.
@@ -339,15 +343,15 @@ impl Nester<'_> {
         agenda: &mut Agenda,
         depth: usize,
     ) -> Result<Option<Flow>> {
-        let old = self.shape.blocks[node];
+        let old = self.plan.blocks[node];
         self.body[block].name = self.body[block].name.or(self.body[old].name);
         while let Some(inst) = self.body.first(old) {
             self.body.move_to(inst, Position::End(block));
         }
-        agenda.extend(&self.shape.nodes[node].after_block);
+        agenda.extend(&self.plan.nodes[node].after_block);
         let Some(branch) = self.body.terminator(block) else { return Ok(None) };
         let mut targets: Vec<_> =
-            self.body[branch].successors().filter_map(|to| self.shape.node_of[to]).collect();
+            self.body[branch].successors().filter_map(|to| self.plan.node_of[to]).collect();
         if targets.is_empty() {
             return Ok(None);
         }
@@ -363,7 +367,7 @@ impl Nester<'_> {
             return Ok(self.fork(node, operands[0], [targets[0], targets[1]], block, agenda));
         }
         // The largest arm is last, since that one may not need to nest.
-        targets.sort_by_key(|&to| (self.is_arm(to), self.shape.nodes[to].size, to));
+        targets.sort_by_key(|&to| (self.is_arm(to), self.plan.nodes[to].size, to));
         targets.dedup();
         self.selection(node, branch, &targets, block, agenda, depth)
     }
@@ -371,7 +375,7 @@ impl Nester<'_> {
     fn go_on(&mut self, from: NodeId, to: NodeId, mut block: BlockId, agenda: &mut Agenda) -> Option<Flow> {
         if self.is_arm(to) {
             agenda.push(to);
-            if !self.shape.is_loop(to) {
+            if !self.plan.is_loop(to) {
                 let next = self.open_new();
                 self.at_end(block).br(next);
                 block = next;
@@ -434,12 +438,12 @@ impl Nester<'_> {
             agenda.extend(deferred.then_some(to));
             // Phis tell arms apart by their blocks, so only one can do without.
             if !nests && self.exit_to(to).is_none() && !std::mem::replace(&mut merge_is_an_arm, true) {
-                starts.insert(self.shape.blocks[to], merge);
+                starts.insert(self.plan.blocks[to], merge);
                 ends.push(self.edge(from, to, block));
                 continue;
             }
             let start = self.open_new();
-            starts.insert(self.shape.blocks[to], start);
+            starts.insert(self.plan.blocks[to], start);
             let flow = self.edge(from, to, start);
             let end =
                 if nests { self.sequence(vec![to], Some(flow), depth + 1)? } else { self.set_out(to, flow) };

@@ -12,10 +12,10 @@ use shaderbox_ir::{Body, Builder, Cfg, Inst, InstId, Module, Op, Position, Type}
 
 use super::{Construct, Constructs};
 use crate::Result;
+use crate::context::Context;
 use crate::hlsl::Intrinsic;
 use crate::limits::check_growth;
 use crate::passes::Ssa;
-use crate::pipeline::Context;
 
 /// How many operands of phis even the smallest function may gain.
 const FEW_PHI_OPERANDS: usize = 4096;

@@ -7,7 +7,7 @@ use shaderbox_ir::{CastOp, Inst};
 use super::types::{Scalar, Shape};
 use super::{Ids, Shared, Writer};
 use crate::Result;
-use crate::hlsl::{Intrinsic, unknown_call};
+use crate::hlsl::{Barrier, Intrinsic, unknown_call};
 use crate::spirv::legal::extended_name;
 
 const EXTENDED_SET: &str = "GLSL.std.450";
@@ -17,22 +17,14 @@ pub(super) const GROUP_MEMORY: u32 = MemorySemantics::WorkgroupMemory.0;
 pub(super) const DEVICE_MEMORY: u32 = MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0;
 
 impl Writer<'_> {
+    /// Gives the call's result, if it has one.
     pub(super) fn call(&mut self, call: &Inst) -> Result<Option<Id>> {
-        use Intrinsic::*;
         let Some(intrinsic) = self.cx.intrinsic(self.module, call) else {
             return Err(unknown_call(self.cx, self.module, call));
         };
         match intrinsic {
-            StoreTyped => self.write_texel(call)?,
-            GroupBarrier | GroupBarrierWithSync => {
-                self.barrier(GROUP_MEMORY, intrinsic == GroupBarrierWithSync)
-            }
-            DeviceBarrier | DeviceBarrierWithSync => {
-                self.barrier(DEVICE_MEMORY, intrinsic == DeviceBarrierWithSync)
-            }
-            AllBarrier | AllBarrierWithSync => {
-                self.barrier(GROUP_MEMORY | DEVICE_MEMORY, intrinsic == AllBarrierWithSync)
-            }
+            Intrinsic::StoreTyped => self.write_texel(call)?,
+            _ if let Some(barrier) = intrinsic.barrier() => self.barrier(barrier),
             _ => return self.call_with_result(intrinsic, call).map(Some),
         }
         Ok(None)
@@ -149,7 +141,7 @@ impl Writer<'_> {
     /// Vulkan takes derivatives of 32-bit floats only.
     fn derivative(&mut self, op: Op, call: &Inst) -> Result<Id> {
         self.require(Capability::DerivativeControl);
-        self.has_derivatives = true;
+        self.quads = Some(self.entry.quads(self.line)?);
         let (shape, value) = (self.shape(call.ty)?, self.value(call.operands[0])?);
         let floats = Shape { scalar: Scalar::Float(32), ..shape };
         let value = self.cast(CastOp::FpExt, value, shape, floats);
@@ -157,8 +149,9 @@ impl Writer<'_> {
         Ok(self.cast(CastOp::FpTrunc, slope, floats, shape))
     }
 
-    fn barrier(&mut self, memory: u32, waits: bool) {
-        let scope = if memory == GROUP_MEMORY { Scope::Workgroup } else { Scope::Device };
+    fn barrier(&mut self, Barrier { group_shared, device, waits }: Barrier) {
+        let memory = (u32::from(group_shared) * GROUP_MEMORY) | (u32::from(device) * DEVICE_MEMORY);
+        let scope = if device { Scope::Device } else { Scope::Workgroup };
         let mut operands =
             Ids::from_slice(&[scope.0, MemorySemantics::AcquireRelease.0 | memory].map(|it| self.word(it)));
         if waits {

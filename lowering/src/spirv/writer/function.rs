@@ -3,11 +3,12 @@
 use shaderbox_container::spirv::{
     Decoration, FunctionControl, Id, LoopControl, Op, Section, SelectionControl, StorageClass,
 };
-use shaderbox_ir::{Flags, Inst, InstId, MdId, Op as IrOp, Type, TypeId, Value};
+use shaderbox_ir::{Flags, Inst, InstId, Op as IrOp, Type, TypeId, Value};
 
 use super::types::literal;
 use super::{Ids, Writer};
 use crate::Result;
+use crate::hlsl::{BranchHint, LoopHint};
 use crate::limits::MAX_SWITCH_CASES;
 use crate::spirv::structure::{Construct, Constructs};
 
@@ -37,10 +38,7 @@ impl Writer<'_> {
                     self.define(id)?;
                 }
                 if inst.op == IrOp::Phi {
-                    phis.push((
-                        inst,
-                        self.shared.out.words_mut(Section::Functions).len() - inst.operands.len(),
-                    ));
+                    phis.push((inst, self.written() - inst.operands.len()));
                 }
             }
         }
@@ -53,6 +51,11 @@ impl Writer<'_> {
         }
         self.statement(Op::FunctionEnd, &[]);
         Ok(())
+    }
+
+    /// The words of all functions so far.
+    fn written(&mut self) -> usize {
+        self.shared.out.words_mut(Section::Functions).len()
     }
 
     /// Variables come first in a function (section 2.4).
@@ -81,12 +84,10 @@ impl Writer<'_> {
 
     fn define(&mut self, id: InstId) -> Result<()> {
         let inst = &self.body[id];
-        let start = self.shared.out.words_mut(Section::Functions).len();
+        let start = self.written();
         self.results[id] = self.instruction(inst)?;
         // An instruction that came to nothing stands for a value that has its own name.
-        if let Some(result) =
-            self.results[id].filter(|_| self.shared.out.words_mut(Section::Functions).len() > start)
-        {
+        if let Some(result) = self.results[id].filter(|_| self.written() > start) {
             self.name(result, self.module.bytes(inst.name));
         }
         Ok(())
@@ -104,7 +105,7 @@ impl Writer<'_> {
             }
             (IrOp::Phi, pairs) => {
                 let ty = self.value_type(inst.ty)?;
-                self.emit_typed(Op::Phi, ty, &vec![0; pairs.len()])
+                self.emit_typed(Op::Phi, ty, &Ids::from_elem(0, pairs.len()))
             }
             (IrOp::Binary(op), &[left, right]) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
@@ -159,13 +160,20 @@ impl Writer<'_> {
         }
         match construct.copied() {
             Some(Construct::Selection { merge }) => {
-                self.statement(Op::SelectionMerge, &[self.labels[merge], self.selection_control(inst).0]);
+                let control = match BranchHint::of(self.module, inst) {
+                    Some(BranchHint::Branch) => SelectionControl::DontFlatten,
+                    Some(BranchHint::Flatten) => SelectionControl::Flatten,
+                    None => SelectionControl::None,
+                };
+                self.statement(Op::SelectionMerge, &[self.labels[merge], control.0]);
             }
-            Some(Construct::Loop { merge, next, hints }) => {
-                self.statement(
-                    Op::LoopMerge,
-                    &[self.labels[merge], self.labels[next], self.loop_control(hints).0],
-                );
+            Some(Construct::Loop { merge, next, hint }) => {
+                let control = match hint {
+                    Some(LoopHint::Never) => LoopControl::DontUnroll,
+                    Some(LoopHint::Unroll | LoopHint::Exactly) => LoopControl::Unroll,
+                    None => LoopControl::None,
+                };
+                self.statement(Op::LoopMerge, &[self.labels[merge], self.labels[next], control.0]);
             }
             None => {}
         }
@@ -197,28 +205,5 @@ impl Writer<'_> {
             operands.push(self.labels[block]);
         }
         Ok(operands)
-    }
-
-    /// `[branch]` and `[flatten]`.
-    fn selection_control(&self, branch: &Inst) -> SelectionControl {
-        let hint = self.module.attached(&branch.attachments, "hlsl.controlflow.hint");
-        match hint.and_then(|hint| self.module.md_as_int((*self.module[hint].operands().get(1)?)?)) {
-            Some(1) => SelectionControl::DontFlatten,
-            Some(2) => SelectionControl::Flatten,
-            _ => SelectionControl::None,
-        }
-    }
-
-    /// `[loop]` and `[unroll]`.
-    fn loop_control(&self, hints: Option<MdId>) -> LoopControl {
-        let module = self.module;
-        let hints = hints.into_iter().flat_map(|hints| module[hints].operands()).flatten();
-        let mut names = hints.filter_map(|&hint| module.md_as_string((*module[hint].operands().first()?)?));
-        let control = names.find_map(|name| match name.strip_prefix(b"llvm.loop.unroll.")? {
-            b"disable" => Some(LoopControl::DontUnroll),
-            b"enable" | b"full" | b"count" => Some(LoopControl::Unroll),
-            _ => None,
-        });
-        control.unwrap_or(LoopControl::None)
     }
 }

@@ -4,6 +4,7 @@
 //! block, so no pointer or image ever flows between blocks.
 
 mod access;
+mod atomics;
 mod calls;
 mod function;
 mod inputs;
@@ -24,13 +25,14 @@ use shaderbox_container::spirv::{
 use shaderbox_ir::{BlockId, Body, ConstId, GlobalId, InstId, Module, Table, TypeId, Value};
 use smallvec::SmallVec;
 
+use self::access::Place;
 use self::types::Shape;
 use super::handles::{Descriptor, is_interface};
 use super::memory::{Layouts, Node};
 use super::structure::structurize;
-use crate::hlsl::{EntryPoint, entry_points};
+use crate::context::Context;
+use crate::hlsl::{EntryPoint, Quads, entry_points};
 use crate::limits::{MAX_NAME_BYTES, MAX_SPIRV_IDS};
-use crate::pipeline::Context;
 use crate::{Error, Result};
 
 type Ids = SmallVec<[Id; 6]>;
@@ -67,7 +69,8 @@ pub(crate) fn write(cx: &Context, mut module: Module) -> Result<spirv::Module<'s
             labels: Table::filled(body.block_count(), 0),
             locals: FxHashMap::default(),
             interface: BTreeSet::new(),
-            has_derivatives: false,
+            quads: None,
+            descriptors: FxHashMap::default(),
             line: module[entry.function].line,
         };
         writer.function(&constructs)?;
@@ -108,6 +111,8 @@ enum VariableKey {
 struct Shared {
     out: Builder,
     types: Table<TypeId, Option<Id>>,
+    shapes: FxHashMap<Shape, Id>,
+    pointer_types: FxHashMap<(StorageClass, Id), Id>,
     constants: Table<ConstId, Option<Id>>,
     /// The types with offsets and strides.
     laid_out: FxHashMap<*const Node, Id>,
@@ -134,7 +139,10 @@ struct Writer<'a> {
     locals: FxHashMap<InstId, Id>,
     /// The global variables that the function uses.
     interface: BTreeSet<(Id, StorageClass)>,
-    has_derivatives: bool,
+    /// The way to each descriptor that is the same for all lanes, by its handle.
+    descriptors: FxHashMap<Value, (Place, Descriptor, Id)>,
+    /// How the threads are grouped, if the function takes derivatives.
+    quads: Option<Quads>,
     /// The line of the instruction being written.
     line: u32,
 }
@@ -160,8 +168,11 @@ impl Writer<'_> {
     }
 
     fn name(&mut self, id: Id, name: &[u8]) {
-        let text = String::from_utf8_lossy(&name[..name.len().min(MAX_NAME_BYTES)]);
-        self.shared.out.name(id, text.as_bytes());
+        let name = &name[..name.len().min(MAX_NAME_BYTES)];
+        match name.is_ascii() {
+            true => self.shared.out.name(id, name),
+            false => self.shared.out.name(id, String::from_utf8_lossy(name).as_bytes()),
+        }
     }
 
     fn value(&mut self, value: Value) -> Result<Id> {
@@ -231,30 +242,21 @@ impl Writer<'_> {
             self.shared.out.extension("SPV_KHR_maximal_reconvergence");
             self.mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
         }
-        if self.has_derivatives {
-            self.group_derivatives()?;
-        }
+        self.quads.into_iter().for_each(|quads| self.group_derivatives(quads));
         Ok(())
     }
 
-    /// HLSL's quads are 2 by 2 threads, or 4 in a row if the group has one dimension.
-    fn group_derivatives(&mut self) -> Result<()> {
-        let (capability, mode) = match self.entry.threads {
-            [x, 1, 1] if x % 4 == 0 => {
+    fn group_derivatives(&mut self, quads: Quads) {
+        let (capability, mode) = match quads {
+            Quads::Linear => {
                 (Capability::ComputeDerivativeGroupLinearKHR, ExecutionMode::DerivativeGroupLinearKHR)
             }
-            [x, y, _] if x % 2 == 0 && y % 2 == 0 => {
+            Quads::Square => {
                 (Capability::ComputeDerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupQuadsKHR)
-            }
-            _ => {
-                return Err(
-                    self.error("derivatives need whole quads; make numthreads (4n, 1, 1) or (2n, 2m, z)")
-                );
             }
         };
         self.require(capability);
         self.mode(mode, &[]);
-        Ok(())
     }
 
     fn mode(&mut self, mode: ExecutionMode, parameters: &[u32]) {

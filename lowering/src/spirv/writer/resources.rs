@@ -151,6 +151,9 @@ impl<'a> Writer<'a> {
 
     /// The way to the descriptor that `handle` stands for, and the descriptor's type.
     pub(super) fn descriptor(&mut self, handle: Value) -> Result<(Place, Descriptor, Id)> {
+        if let Some(known) = self.descriptors.get(&handle) {
+            return Ok(known.clone());
+        }
         let ty = self.body.type_of(self.module, handle);
         let descriptor = Descriptor::of(self.module, ty, self.line)?;
         let binding = self.resources.binding_of(self.entry.function, handle);
@@ -191,6 +194,9 @@ impl<'a> Writer<'a> {
                 }
                 place.chain.push(index);
             }
+        }
+        if !place.non_uniform {
+            self.descriptors.insert(handle, (place.clone(), descriptor, single));
         }
         Ok((place, descriptor, single))
     }

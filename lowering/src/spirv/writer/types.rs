@@ -3,12 +3,12 @@
 use shaderbox_container::spirv::{Capability, Id, Op, StorageClass};
 use shaderbox_ir::{ConstId, ConstantKind, Type, TypeId};
 
-use super::Writer;
+use super::{Shared, Writer};
 use crate::Result;
 use crate::limits::MAX_CONSTANT_MEMBERS;
 
 /// The type of a lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Scalar {
     Bool,
     Int(u32),
@@ -18,7 +18,7 @@ pub(super) enum Scalar {
 }
 
 /// A scalar, or a vector of 2 to 4 of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     pub scalar: Scalar,
     pub lanes: u32,
@@ -56,6 +56,7 @@ impl From<Scalar> for Shape {
 }
 
 impl Writer<'_> {
+    /// Fails unless `ty` is a scalar or vector that SPIR-V has.
     pub(super) fn shape(&self, ty: TypeId) -> Result<Shape> {
         let lanes = self.module[ty].lanes();
         let scalar = match self.module[self.module.scalar_type(ty)] {
@@ -72,7 +73,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn shape_type(&mut self, shape: impl Into<Shape>) -> Id {
-        let Shape { scalar, lanes } = shape.into();
+        let shape @ Shape { scalar, lanes } = shape.into();
+        if let Some(&known) = self.shared.shapes.get(&shape) {
+            return known;
+        }
         let needed = match scalar {
             Scalar::Int(16) | Scalar::Signed(16) => Some(Capability::Int16),
             Scalar::Int(64) | Scalar::Signed(64) => Some(Capability::Int64),
@@ -87,7 +91,8 @@ impl Writer<'_> {
             Scalar::Signed(bits) => self.shared.out.intern(Op::TypeInt, None, &[bits, 1]),
             Scalar::Float(bits) => self.shared.out.intern(Op::TypeFloat, None, &[bits]),
         };
-        if lanes == 1 { lane } else { self.shared.out.intern(Op::TypeVector, None, &[lane, lanes]) }
+        let id = if lanes == 1 { lane } else { self.shared.out.intern(Op::TypeVector, None, &[lane, lanes]) };
+        *self.shared.shapes.entry(shape).or_insert(id)
     }
 
     /// The type of a value, or of a variable outside the buffers.
@@ -111,7 +116,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.shared.out.intern(Op::TypePointer, None, &[class.0, pointee])
+        let Shared { out, pointer_types, .. } = &mut *self.shared;
+        *pointer_types
+            .entry((class, pointee))
+            .or_insert_with(|| out.intern(Op::TypePointer, None, &[class.0, pointee]))
     }
 
     /// An unsigned 32-bit constant.

@@ -2,24 +2,24 @@
 //!
 //! LLVM turns `if (c) A[i] = x; else B[i] = x;` into one `getpointer` on a choice of handles.
 //! Here that gets its branches back. Where the optimiser has not been, such a choice is the
-//! source's own, and is left for [`super::handles`] to refuse.
+//! source's own, and is left for [`super::merge`] to refuse.
 
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{Body, Call, Inst, InstId, Module, Op, Replacements, TypeId, Value};
 
-use super::entry::states_binding;
-use super::handles::{INDEX, binding, is_counter};
-use super::pointers::{choices, dispatch, twin};
-use super::{Emitter, Intrinsic, handle_kind};
+use super::{INDEX, binding, handle_kind, is_counter, is_single, states_binding};
+use crate::context::Context;
+use crate::hlsl::choices::{choices, dispatch, twin};
+use crate::hlsl::{Emitter, Intrinsic};
 use crate::limits::MAX_POINTER_TARGETS;
-use crate::pipeline::Context;
+use crate::passes::pick;
 
 /// A list of instructions for each `phi` or `select` of handles.
 type ByMerge = FxHashMap<InstId, Vec<InstId>>;
 
 /// Gives each access a handle of one binding; a `getpointer` becomes a choice of pointers. Says
 /// whether there was one.
-pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bool {
+pub fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bool {
     let is_merge =
         |inst: &Inst| matches!(inst.op, Op::Phi | Op::Select) && !handle_kind(module, inst.ty).is_empty();
     let (mut neighbours, mut accesses) = (ByMerge::default(), Vec::new());
@@ -157,14 +157,8 @@ impl Web {
         let adapt =
             |e: &mut Emitter, copy: &mut Inst, call| copy.operands[0] = handle_like(e, call, index.into());
         if !e.module[e.body[access].ty].is_pointer() {
-            dispatch(
-                e,
-                access,
-                number.into(),
-                self.bindings.iter().copied().enumerate(),
-                replacements,
-                adapt,
-            );
+            let cases = self.bindings.iter().copied().enumerate();
+            dispatch(e, access, number.into(), cases, replacements, adapt);
             return;
         }
         let pointer = |&call: &InstId| {
@@ -173,7 +167,7 @@ impl Web {
             Value::Inst(e.body.insert(position, copy))
         };
         let pointers: Vec<_> = self.bindings.iter().map(pointer).collect();
-        let chosen = e.choose(number.into(), &pointers);
+        let chosen = pick(e, &pointers, number.into());
         e.replace(access, chosen, replacements);
     }
 }
@@ -184,7 +178,7 @@ fn handle_like(e: &mut Emitter, call: InstId, index: Value) -> Value {
     let (mut copy, position) = (e.body[call].clone(), e.position);
     match indexed_call(e.cx, e.module, e.body, call) {
         buffer if buffer != call => copy.operands[0] = handle_like(e, buffer, index),
-        _ if e.module.int_value(copy.operands[2]) == Some(1) => copy.operands[INDEX] = e.i32(0),
+        _ if is_single(e.module, &copy) => copy.operands[INDEX] = e.i32(0),
         _ => copy.operands[INDEX] = e.intrinsic(Intrinsic::NonUniformIndex, TypeId::I32, &[index]),
     }
     e.body.insert(position, copy).into()

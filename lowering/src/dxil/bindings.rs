@@ -1,33 +1,19 @@
-//! Handles, and the rules that bindings must keep.
+//! Giving resources their registers, and the rules that bindings must keep.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use shaderbox_container::dx::{ResourceClass, ResourceKind};
-use shaderbox_container::dxil::{Op as DxOp, Resource, ResourceMap, ValueType, Version, overlaps};
-use shaderbox_ir::{BinaryOp, Module, Op, TypeId, Value};
+use shaderbox_container::dx::ResourceKind;
+use shaderbox_container::dxil::{Resource, ResourceMap, overlaps};
+use shaderbox_ir::{Module, TypeId};
 
-use super::op_lower::Lowering;
-use crate::hlsl::{Handle, INDEX, Intrinsic, content_type, handle_kind, is_unoptimised};
-use crate::pipeline::Context;
+use crate::context::Context;
+use crate::hlsl::{INDEX, Intrinsic, Rule, content_type, handle_kind, is_unoptimised};
 use crate::{Error, Result};
 
 /// Direct3D's limits, in bytes.
-pub(super) const MAX_STRIDE: u32 = 2048;
+const MAX_STRIDE: u32 = 2048;
 const MAX_CONSTANT_BUFFER: u32 = 1 << 16;
-
-/// A lowered handle.
-#[derive(Clone, Copy)]
-pub(super) struct Bound<'a> {
-    pub handle: Value,
-    pub resource: &'a Resource,
-}
-
-pub(super) fn unbound(line: u32) -> Error {
-    let message = "this handle is not of a resource with a constant space, register and size; \
-                   only its index may vary";
-    Error::unsupported(line, message)
-}
 
 /// Names a resource in a message: `` `Out` (u1, space 0)``.
 pub(super) fn describe(resource: &Resource) -> String {
@@ -38,13 +24,32 @@ pub(super) fn describe(resource: &Resource) -> String {
     }
 }
 
-/// The module's bindings. Unoptimised code still has the handles of resources that it does not
-/// use; as in DXC, those take no registers from the others, and go if theirs are taken.
+/// The module's bindings, with each constant buffer at its size on the device.
 pub(super) fn bind(cx: &Context, module: &mut Module) -> Result<ResourceMap> {
+    let mut map = place_used_first(cx, module)?;
+    for index in 0..map.bindings().len() {
+        let binding = &map.bindings()[index];
+        if let Some(content) = binding.handle_type.and_then(|ty| content_type(module, ty))
+            && binding.resource.kind == ResourceKind::CBuffer
+            && module[content].is_aggregate()
+            && cx.is_from_clang_22
+        {
+            let placement = cx.placement(module, content, Rule::Rows);
+            let least = if placement.lost.is_some() { binding.resource.byte_size } else { 0 };
+            map.set_byte_size(index, least.max(placement.size.try_into().unwrap_or(u32::MAX)));
+        }
+    }
+    Ok(map)
+}
+
+/// Clang keeps the handles of unused constant buffers, and at `-O0` those of all unused resources.
+/// As in DXC, they take no registers from the others, and go if theirs are taken.
+fn place_used_first(cx: &Context, module: &mut Module) -> Result<ResourceMap> {
     let map = ResourceMap::of(module)?;
     let used: FxHashSet<_> =
         map.uses().iter().map(|it| map.binding_of(it.site.function, it.handle)).collect();
-    let handles = map.handles().iter().filter(|it| is_unoptimised(module, it.site.function));
+    let handles =
+        map.handles().iter().filter(|it| cx.is_from_clang_22 || is_unoptimised(module, it.site.function));
     let unused: Vec<_> = handles
         .filter_map(|it| it.binding.filter(|_| !used.contains(&it.binding)).zip(Some(it.site)))
         .collect();
@@ -87,6 +92,7 @@ pub(super) fn check_bindings(cx: &Context, module: &Module, map: &ResourceMap) {
     for (binding, line) in map.bindings().iter().zip(lines) {
         let resource = &binding.resource;
         let content = binding.handle_type.and_then(|ty| module[ty].children().next());
+        let is_texel = |ty| fits_a_texel(module, module.scalar_type(ty), module[ty].lanes().unwrap_or(1));
         let last = resource.lower_bound.checked_add(resource.size.saturating_sub(1));
         let fault = match resource.kind {
             _ if binding.handle_type.is_some_and(|ty| !handle_kind(module, ty).starts_with(b"dx.")) => {
@@ -110,7 +116,7 @@ pub(super) fn check_bindings(cx: &Context, module: &Module, map: &ResourceMap) {
             ResourceKind::CBuffer if resource.byte_size > MAX_CONSTANT_BUFFER => {
                 "is over 65536 bytes; use a structured buffer"
             }
-            ResourceKind::TypedBuffer if content.is_some_and(|ty| !fits_a_texel(cx, module, ty)) => {
+            ResourceKind::TypedBuffer if !content.is_none_or(is_texel) => {
                 "has elements that are not up to four numbers in 16 bytes; use a structured buffer"
             }
             _ => continue,
@@ -119,10 +125,9 @@ pub(super) fn check_bindings(cx: &Context, module: &Module, map: &ResourceMap) {
     }
 }
 
-pub(super) fn fits_a_texel(cx: &Context, module: &Module, ty: TypeId) -> bool {
-    matches!(module[module.scalar_type(ty)].bits(), Some(16 | 32 | 64))
-        && module[ty].lanes() <= Some(4)
-        && cx.layout.store_size_of(module, ty) <= 16
+/// Whether `count` of `lane` are up to four numbers in 16 bytes.
+pub(super) fn fits_a_texel(module: &Module, lane: TypeId, count: u32) -> bool {
+    matches!((module[lane].bits(), count), (Some(16 | 32), ..=4) | (Some(64), ..=2))
 }
 
 /// Refuses a binary for a constant index outside its array. Unused handles are gone by now.
@@ -142,79 +147,5 @@ pub(super) fn check_indices(cx: &Context, module: &Module, map: &ResourceMap) {
             );
             cx.refuse_binary(Error::invalid(call.line, message));
         }
-    }
-}
-
-impl<'a> Lowering<'a> {
-    /// Lowers the call that makes a handle of `resource`.
-    pub fn create_handle(&mut self, resource: &Resource) -> Result<Value> {
-        let handle = Handle::of(self.e.cx, self.e.module, self.e.body, self.inst.into());
-        let Handle { index, non_uniform } = handle.ok_or_else(|| unbound(self.e.line))?;
-        let index = self.register(index, resource.lower_bound);
-        let non_uniform = self.e.module.const_bool(non_uniform).into();
-        let class = self.e.module.const_int(TypeId::I8, resource.class.0.into());
-        if self.model.version < Version::new(6, 6) {
-            let id = self.e.i32(resource.id);
-            return self.main_op(DxOp::CreateHandle, None, &[class.into(), id, index, non_uniform]);
-        }
-        let (name, alignment) = (self.e.body[self.inst].name, self.alignment_exponent(resource));
-        let module = &mut *self.e.module;
-        let [bind_type, properties_type] =
-            [ValueType::ResBind, ValueType::ResourceProperties].map(|ty| ty.in_module(module, TypeId::VOID));
-        let [first, last, space] =
-            [resource.lower_bound, resource.upper_bound(), resource.space].map(|word| module.const_i32(word));
-        let bind = module.const_aggregate(bind_type, &[first, last, space, class]);
-        let [first, second] = resource.annotation();
-        let properties = [first | alignment << 8, second].map(|word| module.const_i32(word));
-        let properties = module.const_aggregate(properties_type, &properties);
-        let plain = self.main_op(DxOp::CreateHandleFromBinding, None, &[bind.into(), index, non_uniform])?;
-        let (annotated, name) = (
-            self.op(DxOp::AnnotateHandle, None, &[plain, properties.into()])?,
-            self.e.suffixed(name, "_annot"),
-        );
-        self.e.name(annotated, name);
-        Ok(annotated)
-    }
-
-    /// A buffer of structs states their alignment, as a power of two that its stride bears out.
-    fn alignment_exponent(&self, resource: &Resource) -> u32 {
-        let element = content_type(self.e.module, self.e.body[self.inst].ty).filter(|&ty| {
-            resource.kind == ResourceKind::StructuredBuffer && self.e.module[ty].is_aggregate()
-        });
-        let alignment = element.map_or(1, |ty| self.e.cx.layout.align_of(self.e.module, ty));
-        (alignment | u64::from(resource.byte_size) | 16).trailing_zeros()
-    }
-
-    /// The register of an array's element. An index that was given as a register comes back as it was.
-    fn register(&mut self, index: Value, lower_bound: u32) -> Value {
-        let sum = self.e.body.definition(index).filter(|inst| inst.op == Op::Binary(BinaryOp::Add));
-        match sum
-            .filter(|sum| self.e.module.int_value(sum.operands[1]) == Some(lower_bound.wrapping_neg().into()))
-        {
-            Some(sum) => sum.operands[0],
-            None => self.e.plus(index, lower_bound.into()),
-        }
-    }
-
-    /// The lowered `handle`, which must be of one of `kinds`.
-    pub fn bound(&self, handle: Value, kinds: &[ResourceKind]) -> Result<Bound<'a>> {
-        let bound = *self.handles.get(&handle).ok_or_else(|| {
-            self.unsupported(
-                "cannot tell which resource this handle is; make it from a binding before its use",
-            )
-        })?;
-        if !kinds.contains(&bound.resource.kind) {
-            let (name, kind) = (describe(bound.resource), bound.resource.type_name());
-            return Err(self.unsupported(format!("this operation cannot be lowered for {name}, a {kind}")));
-        }
-        Ok(bound)
-    }
-
-    /// Fails unless the resource may be written.
-    pub fn writable(&self, bound: Bound) -> Result<()> {
-        if bound.resource.class == ResourceClass::UAV {
-            return Ok(());
-        }
-        Err(Error::invalid(self.e.line, format!("{} is read-only; declare it RW", describe(bound.resource))))
     }
 }

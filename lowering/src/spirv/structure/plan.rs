@@ -3,9 +3,9 @@
 use shaderbox_ir::{BlockId, Body, Cfg, Dominators, Inst, InstId, Module, Op, Table, TypeId};
 use smallvec::SmallVec;
 
+use crate::context::Context;
 use crate::limits::MAX_LOOP_NESTING;
 use crate::passes::Loops;
-use crate::pipeline::Context;
 use crate::spirv::legal::is_convergent;
 use crate::{Error, Result};
 
@@ -33,13 +33,15 @@ pub(super) struct Node {
     is_convergent: bool,
 }
 
-pub(super) struct Shape {
+/// Where each block that can be reached goes.
+pub(super) struct Plan {
+    /// The block of each node.
     pub blocks: Vec<BlockId>,
     pub nodes: Vec<Node>,
     pub node_of: Table<BlockId, Option<NodeId>>,
 }
 
-impl Shape {
+impl Plan {
     pub fn of(cx: &Context, module: &Module, body: &Body) -> Result<Self> {
         let cfg = Cfg::new(body);
         let (blocks, dominators) = (cfg.reverse_postorder().to_vec(), Dominators::new(&cfg));
@@ -58,10 +60,10 @@ impl Shape {
                 }
             }
         }
-        let mut shape = Self { blocks, nodes, node_of };
-        shape.find_loops(cx, module, body, &dominators)?;
-        shape.place(body, &dominators);
-        Ok(shape)
+        let mut plan = Self { blocks, nodes, node_of };
+        plan.find_loops(cx, module, body, &dominators)?;
+        plan.place(body, &dominators);
+        Ok(plan)
     }
 
     /// A loop is all that leads to its latches, or to a call that belongs to its iterations. Such
@@ -90,7 +92,7 @@ impl Shape {
         }
         let loops = Loops::new(&Cfg::from_edges(body.block_count(), body.entry(), edges), dominators);
         for (node, &block) in self.nodes.iter_mut().zip(&self.blocks) {
-            node.outer = loops.parent(block).and_then(|header| self.node_of[header]);
+            node.outer = loops.around(block).and_then(|header| self.node_of[header]);
             if loops.depth(block) > MAX_LOOP_NESTING {
                 let line = body.terminator(block).map_or(0, |inst| body[inst].line);
                 return Err(Error::limit(line, format!("loops nest more than {MAX_LOOP_NESTING} deep here")));

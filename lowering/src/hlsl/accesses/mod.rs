@@ -1,17 +1,16 @@
 //! Splitting copies, and loads and stores that are not of one member.
 
-use shaderbox_ir::{
-    BinaryOp, Body, CastOp, InstId, Module, Op, Position, Predicate, Replacements, Type, TypeId, Value,
+mod transfer;
+
+use shaderbox_ir::{Body, CastOp, InstId, Module, Op, Replacements, Type, TypeId, Value};
+
+use self::transfer::Transfer;
+use super::{
+    Address, Emitter, Intrinsic, Piece, Pieces, Root, Shape, Spot, accessed, handle_kind, is_whole_element,
 };
-
-use super::flatten::is_flattened;
-use super::{Address, Emitter, Intrinsic, Piece, Root, Shape, Spot, accessed, handle_kind, unknown_pointer};
-use crate::limits::{MAX_OBJECT_BYTES, MAX_SPLIT_MEMBERS};
-use crate::pipeline::Context;
+use crate::context::Context;
+use crate::limits::{MAX_OBJECT_BYTES, MAX_SPLIT_INSTRUCTIONS, MAX_SPLIT_MEMBERS};
 use crate::{Error, Result};
-
-/// A longer copy within arrays of one scalar type becomes a loop.
-const LONGEST_UNROLLED_COPY: u64 = 256;
 
 /// Leaves only loads and stores of scalars and vectors; in a buffer, each lane is a whole member.
 /// Says whether anything changed.
@@ -22,9 +21,20 @@ pub(super) fn split(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
     // Going backwards, a split moves each instruction of a block only once.
     while let Some(inst) = pending.pop() {
         let intrinsic = cx.intrinsic(module, &body[inst]);
-        let access = accessed(module, body, &body[inst])
-            .filter(|_| matches!(body[inst].op, Op::Load(_) | Op::Store(_)));
+        let access = accessed(module, body, &body[inst]).filter(|&(pointer, ty)| {
+            matches!(body[inst].op, Op::Load(_) | Op::Store(_))
+                && !is_whole_element(cx, module, body, pointer, ty)
+        });
+        if intrinsic.is_none() && access.is_none() {
+            continue;
+        }
         let first_new = body.inst_count();
+        if first_new > 17 * before + MAX_SPLIT_INSTRUCTIONS {
+            let message = format!(
+                "the shader's copies take over {MAX_SPLIT_INSTRUCTIONS} instructions; copy in a loop"
+            );
+            return Err(Error::limit(body[inst].line, message));
+        }
         let e = &mut Emitter::before(cx, module, body, inst);
         let result = match (intrinsic, access) {
             (Some(intrinsic @ (Intrinsic::Copy | Intrinsic::Move | Intrinsic::Fill)), _) => {
@@ -50,6 +60,7 @@ pub(super) fn split(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
     Ok(body.inst_count() != before)
 }
 
+/// Puts what a load gives in its place, or removes a store.
 fn finish(e: &mut Emitter, inst: InstId, result: Option<Value>, replacements: &mut Replacements) {
     match result {
         Some(result) => e.replace(inst, result, replacements),
@@ -137,8 +148,8 @@ fn sole_scalar(e: &Emitter, ty: TypeId) -> Option<TypeId> {
 }
 
 /// The scalar members that overlap `size` bytes at `address`, in a root that holds a `content`.
-fn members_in(e: &Emitter, content: TypeId, address: &Address, size: i64) -> Option<Vec<Piece<TypeId>>> {
-    let (mut members, mut at) = (Vec::new(), 0);
+fn members_in(e: &Emitter, content: TypeId, address: &Address, size: i64) -> Option<Pieces<TypeId>> {
+    let (mut members, mut at) = (Pieces::new(), 0);
     while at < size {
         match e.cx.locate(e.module, content, &address.plus(at)) {
             Spot::Member(member) => {
@@ -154,14 +165,16 @@ fn members_in(e: &Emitter, content: TypeId, address: &Address, size: i64) -> Opt
 }
 
 /// The members of a buffer that an access touches, unless its lanes are just those.
-fn spanned_members(e: &Emitter, pointer: Value, ty: TypeId) -> Option<Vec<Piece<TypeId>>> {
+fn spanned_members(e: &Emitter, pointer: Value, ty: TypeId) -> Option<Pieces<TypeId>> {
     let address = Address::of(e.cx, e.module, e.body, pointer);
-    let is_flat = matches!(address.root, Root::Object(variable) if is_flattened(e.module, e.body, variable));
-    let content = typed_content(e, &address).filter(|_| !is_flat && e.lane_bits(ty) >= 8)?;
-    if content == ty && address.offset.granule() == 0 {
+    let content = address
+        .buffer_type(e.module, e.body)
+        .and(typed_content(e, &address))
+        .filter(|_| e.lane_bits(ty) >= 8)?;
+    if content == ty && address.offset.is_zero() {
         return None;
     }
-    let members = members_in(e, content, &address, e.scalar_size(ty))?;
+    let members = members_in(e, content, &address, e.store_size(ty))?;
     let sized = |&(at, ty): &Piece<TypeId>| (at, e.lane_bits(ty));
     members.iter().map(sized).ne(e.pieces_of(ty).iter().map(sized)).then_some(members)
 }
@@ -178,8 +191,8 @@ fn split_span(
         return Ok(Some(e.assemble(&pieces, ty)));
     }
     let value = e.body[inst].operands[0];
-    let size = e.scalar_size(e.type_of(value));
-    if members.iter().any(|&(at, ty)| at < 0 || at + e.scalar_size(ty) > size) {
+    let size = e.store_size(e.type_of(value));
+    if members.iter().any(|&(at, ty)| at < 0 || at + e.store_size(ty) > size) {
         return Err(Error::unsupported(e.line, "this stores to part of a buffer's member; store all of it"));
     }
     let pieces = e.split(value);
@@ -190,127 +203,10 @@ fn split_span(
     Ok(None)
 }
 
-fn load_each(e: &mut Emitter, pointer: Value, members: &[Piece<TypeId>]) -> Vec<Piece<Value>> {
+fn load_each(e: &mut Emitter, pointer: Value, members: &[Piece<TypeId>]) -> Pieces<Value> {
     let load = |&(at, ty): &Piece<TypeId>| {
         let pointer = e.displace(pointer, at);
         (at, e.load(ty, pointer, 1))
     };
     members.iter().map(load).collect()
-}
-
-/// A `memcpy`, `memmove` or `memset`.
-struct Transfer {
-    intrinsic: Intrinsic,
-    to: Value,
-    /// A pointer, or the byte to fill with.
-    from: Value,
-    length: Value,
-    /// The ends, the one whose type says most first.
-    ends: Vec<Address>,
-}
-
-impl Transfer {
-    fn of(e: &Emitter, inst: InstId, intrinsic: Intrinsic) -> Self {
-        let [to, from, length] = [0, 1, 2].map(|argument| e.body[inst].operands[argument]);
-        let pointers = if intrinsic == Intrinsic::Fill { &[to][..] } else { &[to, from] };
-        let mut ends: Vec<_> = pointers.iter().map(|&end| Address::of(e.cx, e.module, e.body, end)).collect();
-        ends.sort_by_key(|end| matches!(end.root, Root::Object(_)));
-        Self { intrinsic, to, from, length, ends }
-    }
-
-    fn emit(&self, e: &mut Emitter, inst: InstId) -> Result<()> {
-        if self.ends.iter().any(|end| matches!(end.root, Root::Other(_))) {
-            return Err(unknown_pointer(e.line));
-        }
-        let typed: Vec<_> = self.ends.iter().filter_map(|end| Some((end, typed_content(e, end)?))).collect();
-        let scalar = typed.first().map_or(Some(TypeId::I32), |&(_, content)| sole_scalar(e, content));
-        let Some(length) = e.module.int_value(self.length) else {
-            let smallest = || members_in(e, typed[0].1, typed[0].0, LONGEST_UNROLLED_COPY as i64);
-            let unit = scalar
-                .or_else(|| smallest()?.into_iter().map(|(_, ty)| ty).min_by_key(|&ty| e.lane_bits(ty)));
-            let length = e.word(self.length);
-            self.emit_loop(e, inst, length, unit.unwrap_or(TypeId::I32));
-            return Ok(());
-        };
-        if length > MAX_OBJECT_BYTES {
-            return Err(too_large(e.line));
-        }
-        // Clang counts an array of three-lane vectors as if they had four, and so overruns it.
-        let room = |&(end, content): &(&Address, TypeId)| match end.offset.terms[..] {
-            [] => e.cx.layout.size_of(e.module, content).saturating_sub(end.offset.constant as u64),
-            _ => length,
-        };
-        let length = typed.iter().map(room).fold(length, u64::min);
-        if let Some(unit) = scalar.filter(|&ty| length > LONGEST_UNROLLED_COPY && e.lane_bits(ty) > 0) {
-            let length = e.i32(length as u32);
-            self.emit_loop(e, inst, length, unit);
-            return Ok(());
-        }
-        let length = length as i64;
-        let whole = |members: &Vec<Piece<TypeId>>| {
-            members.iter().all(|&(at, ty)| at >= 0 && at + e.scalar_size(ty) <= length)
-        };
-        let members =
-            typed.iter().filter_map(|&(end, content)| members_in(e, content, end, length)).find(whole);
-        let members = members.unwrap_or_else(|| {
-            let unit = [TypeId::I32, TypeId::I16].into_iter().find(|&unit| length % e.scalar_size(unit) == 0);
-            let unit = unit.unwrap_or(TypeId::I8);
-            (0..length).step_by(e.scalar_size(unit) as usize).map(|at| (at, unit)).collect()
-        });
-        self.move_members(e, self.to, self.from, &members);
-        Ok(())
-    }
-
-    /// Loads all before it stores any, so the ends may overlap.
-    fn move_members(&self, e: &mut Emitter, to: Value, from: Value, members: &[Piece<TypeId>]) {
-        let values = match self.intrinsic {
-            Intrinsic::Fill => members.iter().map(|&(at, ty)| (at, repeat_byte(e, from, ty))).collect(),
-            _ => load_each(e, from, members),
-        };
-        for (at, value) in values {
-            let pointer = e.displace(to, at);
-            e.store(value, pointer, 1);
-        }
-    }
-
-    fn emit_loop(&self, e: &mut Emitter, inst: InstId, length: Value, unit: TypeId) {
-        let Some(head) = e.body.block_of(inst) else { return };
-        let stride = e.cx.layout.size_of(e.module, unit).max(1);
-        let (count, zero) = (e.over(length, stride), e.i32(0));
-        let is_empty = e.cmp(Predicate::Eq, count, zero);
-        let [to, from] = [self.to, self.from].map(|end| Address::of(e.cx, e.module, e.body, end));
-        let backwards = (self.intrinsic == Intrinsic::Move && to.root == from.root).then(|| {
-            let (to, from) = (to.offset.emit(e, 1), from.offset.emit(e, 1));
-            (e.cmp(Predicate::Sgt, to, from), e.plus(count, -1))
-        });
-        let (turn, tail) = (e.body.add_block(None), e.body.split_before(inst, None));
-        e.position = Position::End(head);
-        e.cond_br(is_empty, tail, turn);
-
-        e.position = Position::End(turn);
-        let done = e.phi(TypeId::I32, &[(zero, head)]);
-        let at = backwards.map_or(done.into(), |(is_backwards, last)| {
-            let mirrored = e.binary(BinaryOp::Sub, last, done.into());
-            e.select(is_backwards, mirrored, done.into())
-        });
-        let to = e.advance(self.to, at, stride);
-        let from =
-            if self.intrinsic == Intrinsic::Fill { self.from } else { e.advance(self.from, at, stride) };
-        self.move_members(e, to, from, &[(0, unit)]);
-        let next = e.plus(done.into(), 1);
-        e.body[done].push_pair(next, turn);
-        let goes_on = e.cmp(Predicate::Ult, next, count);
-        e.cond_br(goes_on, turn, tail);
-    }
-}
-
-/// The scalar of type `ty` that has `byte` in each of its bytes.
-fn repeat_byte(e: &mut Emitter, byte: Value, ty: TypeId) -> Value {
-    if e.module.int_value(byte) == Some(0) || e.lane_bits(ty) == 0 {
-        return e.module.const_zero(ty).into();
-    }
-    let integer = e.integer_like(ty);
-    let byte = e.resize(byte, integer, false);
-    let bytes = e.binary_int(BinaryOp::Mul, byte, u64::MAX / 0xFF);
-    e.cast(CastOp::Bitcast, bytes, ty)
 }
