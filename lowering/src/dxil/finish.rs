@@ -135,7 +135,8 @@ fn convert(cx: &Context, module: &mut Module, body: &mut Body, id: InstId, surve
     }
     inst.location = None;
     if !inst.attachments.is_empty() {
-        inst.attachments = if inst.op.is_terminator() { hints(module, inst) } else { Default::default() };
+        let kept = if inst.op.is_terminator() { hints(module, inst) } else { Vec::new() };
+        inst.attachments = kept.into_iter().collect();
     }
 }
 
