@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::measure::{Bench, Subject};
+use crate::measure::{Bench, Subject, peak_of};
 use crate::{DXC2YAML, SHADERBOX, YAML2DXC, inputs, process};
 
 /// How many shaders a folder has.
@@ -13,16 +13,22 @@ const FILES: usize = 1000;
 
 /// A shell command that runs in `from` and writes to the folder `$0`, which is made anew each time.
 fn into_folder<'a>(name: &str, from: &'a Path, script: String, to: &'a Path) -> Subject<'a> {
-    Subject::timed_by_itself(move || {
+    let fresh = move || {
         let _ = fs::remove_dir_all(to);
         fs::create_dir(to).unwrap();
-        let mut command = Command::new("sh");
-        command.args(["-c", &script]).arg(to).current_dir(from).env_remove("LD_LIBRARY_PATH");
+        ["sh".as_ref(), "-c".as_ref(), format!("cd \"$1\" && {script}").as_ref(), to, from]
+            .map(Path::to_owned)
+    };
+    let to_weigh = fresh.clone();
+    Subject::timed_by_itself(move || {
+        let [program, arguments @ ..] = fresh();
+        let mut command = Command::new(program);
+        command.args(arguments).env_remove("LD_LIBRARY_PATH").stdout(Stdio::null()).stderr(Stdio::null());
         let start = Instant::now();
-        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-        assert!(status.success(), "{script}");
+        assert!(command.status().unwrap().success(), "{command:?}");
         start.elapsed()
     })
+    .with_peak(move || peak_of(&to_weigh()))
     .named(name)
 }
 
@@ -31,11 +37,13 @@ pub fn run(bench: &Bench) {
         return;
     }
     let cores = std::thread::available_parallelism().unwrap();
-    for (extension, kind, dumper, builder) in
-        [("dxil", "DXIL", "obj2yaml", "yaml2obj"), ("spv", "SPIR-V", "spirv-dis", "spirv-as")]
-    {
+    for (extensions, kind, [dumper, builder]) in [
+        (&["dxil", "dxbc"][..], "DXIL and DXBC", ["obj2yaml", "yaml2obj"]),
+        (&["dxil"], "DXIL", ["obj2yaml", "yaml2obj"]),
+        (&["spv"], "SPIR-V", ["spirv-dis", "spirv-as"]),
+    ] {
         let [shaders, ours, theirs, built] =
-            ["in", "ours", "theirs", "built"].map(|name| bench.scratch(&format!("{name}-{extension}")));
+            ["in", "ours", "theirs", "built"].map(|name| bench.scratch(&format!("{name} {kind}")));
         fs::create_dir(&shaders).unwrap();
         // Shaders of all sizes, from those that the peers take.
         let survives = |path: &Path| {
@@ -49,10 +57,14 @@ pub fn run(bench: &Bench) {
                 .status
                 .success()
         };
-        let files: Vec<_> =
-            inputs::by_size(extension).into_iter().filter(|(_, path)| survives(path)).collect();
+        let files: Vec<_> = extensions
+            .iter()
+            .flat_map(|extension| inputs::by_size(extension))
+            .filter(|(_, path)| survives(path))
+            .collect();
         for index in 0..FILES {
-            fs::copy(&files[index * files.len() / FILES].1, shaders.join(format!("{index}.{extension}")))
+            let path = &files[index * files.len() / FILES].1;
+            fs::copy(path, shaders.join(index.to_string()).with_extension(path.extension().unwrap()))
                 .unwrap();
         }
 
@@ -81,7 +93,7 @@ pub fn run(bench: &Bench) {
             let name = format!("`{}`, a folder", job.split(' ').next().unwrap());
             bench.row(&name, &label, into_folder("", &shaders, format!("'{SHADERBOX}' {job}"), &built), []);
         }
-        let copy = bench.scratch(&format!("copy-{extension}"));
+        let copy = bench.scratch(&format!("copy {kind}"));
         assert!(Command::new("cp").arg("-r").args([&shaders, &copy]).status().unwrap().success());
         let [ours, peer] =
             [process!(SHADERBOX, "diff", shaders, copy), process!("diff", "-r", shaders, copy)];

@@ -3,7 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
+use shaderbox_container::dx::{FourCc, Frame};
+
 use crate::tenfold;
+
+/// The least size of a small shader, in bytes.
+const SMALL: u64 = 5120;
 
 /// A file, and what the table calls it.
 pub struct Input {
@@ -36,36 +41,41 @@ pub fn by_size(extension: &str) -> Vec<(u64, PathBuf)> {
     files
 }
 
-/// The first shader of at least `small` bytes, and the largest. Size alone chooses them.
-fn small_and_large(extension: &str, kind: &str, small: u64) -> [Input; 2] {
+/// The smallest shader of at least [`SMALL`] bytes, the two largest, and the largest's tenfold, which
+/// `grow` makes once. Size alone chooses them.
+fn chosen(extension: &str, kind: &str, made: &Once, grow: fn(&[u8]) -> Vec<u8>) -> [Input; 4] {
     let files = by_size(extension);
-    [files.iter().find(|(size, _)| *size >= small), files.last()]
-        .map(|file| Input::new(file.unwrap().1.clone(), kind))
+    let [small, second, largest] =
+        [files.partition_point(|(size, _)| *size < SMALL), files.len() - 2, files.len() - 1]
+            .map(|index| Input::new(files[index].1.clone(), kind));
+    let tenfold = Path::new(env!("CARGO_TARGET_TMPDIR")).join(largest.path.file_name().unwrap());
+    made.call_once(|| std::fs::write(&tenfold, grow(&largest.bytes)).unwrap());
+    [small, second, largest, Input::new(tenfold, kind)]
 }
 
-/// Adds the large one's tenfold, which `grow` makes once.
-fn with_tenfold(
-    [small, large]: [Input; 2],
-    kind: &str,
-    made: &Once,
-    grow: fn(&[u8]) -> Vec<u8>,
-) -> [Input; 3] {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(large.path.file_name().unwrap());
-    made.call_once(|| std::fs::write(&path, grow(&large.bytes)).unwrap());
-    [small, large, Input::new(path, kind)]
-}
-
-pub fn dxil() -> [Input; 3] {
+pub fn dxil() -> [Input; 4] {
     static MADE: Once = Once::new();
-    with_tenfold(small_and_large("dxil", "DXIL", 5000), "DXIL", &MADE, tenfold::dxil)
+    chosen("dxil", "DXIL", &MADE, tenfold::dxil)
 }
 
-pub fn spirv() -> [Input; 3] {
+pub fn spirv() -> [Input; 4] {
     static MADE: Once = Once::new();
-    with_tenfold(small_and_large("spv", "SPIR-V", 2000), "SPIR-V", &MADE, tenfold::spirv)
+    chosen("spv", "SPIR-V", &MADE, tenfold::spirv)
+}
+
+/// The small and the largest of FXC's shaders that have a program. An effect is only `Data`.
+pub fn dxbc() -> [Input; 2] {
+    let files = by_size("dxbc").into_iter().map(|(_, path)| Input::new(path, "DXBC"));
+    let mut programs = files.filter(|input| input.bytes.len() as u64 >= SMALL && has_program(&input.bytes));
+    [programs.next(), programs.next_back()].map(Option::unwrap)
+}
+
+pub fn has_program(bytes: &[u8]) -> bool {
+    let programs = [FourCc::SHEX, FourCc::SHDR, FourCc::DXIL];
+    Frame::parse(bytes).is_ok_and(|frame| programs.into_iter().any(|name| frame.part(name).is_some()))
 }
 
 /// Those of each format.
 pub fn all() -> impl Iterator<Item = Input> {
-    dxil().into_iter().chain(small_and_large("dxbc", "DXBC", 5000)).chain(spirv())
+    dxil().into_iter().chain(dxbc()).chain(spirv())
 }

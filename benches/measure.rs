@@ -1,6 +1,6 @@
 //! Runs ours and its peers in turn, so that all see the same machine.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::hint::black_box;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -20,10 +20,12 @@ macro_rules! process {
 pub struct Subject<'a> {
     name: String,
     kind: Kind<'a>,
+    /// Runs it once more, and gives its peak resident memory in KB.
+    peak: Option<Box<dyn Fn() -> f64 + 'a>>,
 }
 
 enum Kind<'a> {
-    Process { words: Vec<std::ffi::OsString>, status: i32 },
+    Process { words: Vec<OsString>, status: i32 },
     Call(Box<dyn FnMut() -> Duration + 'a>),
 }
 
@@ -31,7 +33,9 @@ impl<'a> Subject<'a> {
     /// A process that must succeed. Its output is thrown away.
     pub fn process(words: &[&OsStr]) -> Self {
         let name = PathBuf::from(words[0]).file_stem().unwrap().to_string_lossy().into_owned();
-        Self { name, kind: Kind::Process { words: words.iter().map(Into::into).collect(), status: 0 } }
+        let words: Vec<OsString> = words.iter().map(Into::into).collect();
+        let subject = Self { name, kind: Kind::Process { words: words.clone(), status: 0 }, peak: None };
+        subject.with_peak(move || peak_of(&words))
     }
 
     /// A call in this process.
@@ -45,7 +49,11 @@ impl<'a> Subject<'a> {
 
     /// Work that says how long the part of it that counts took.
     pub fn timed_by_itself(work: impl FnMut() -> Duration + 'a) -> Self {
-        Self { name: String::new(), kind: Kind::Call(Box::new(work)) }
+        Self { name: String::new(), kind: Kind::Call(Box::new(work)), peak: None }
+    }
+
+    pub fn with_peak(self, kilobytes: impl Fn() -> f64 + 'a) -> Self {
+        Self { peak: Some(Box::new(kilobytes)), ..self }
     }
 
     pub fn named(self, name: &str) -> Self {
@@ -76,15 +84,16 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The peak resident memory in MB, as GNU time reports it.
-    fn peak_memory(&self) -> String {
-        let Kind::Process { words, .. } = &self.kind else { return String::new() };
-        let output = Command::new("time").args(["-f", "%M"]).args(words).stdout(Stdio::null()).output();
-        let report = String::from_utf8_lossy(&output.expect("GNU time is installed").stderr).into_owned();
-        let kilobytes: f64 =
-            report.lines().last().and_then(|line| line.parse().ok()).expect("a number of KB");
-        format!("{:.0}", kilobytes / 1000.0)
+    fn megabytes(&self) -> String {
+        self.peak.as_ref().map_or(String::new(), |kilobytes| format!("{:.0}", kilobytes() / 1000.0))
     }
+}
+
+/// The peak resident memory in KB of a command, or of the largest process under it, as GNU time reports it.
+pub fn peak_of(words: &[impl AsRef<OsStr>]) -> f64 {
+    let output = Command::new("time").args(["-f", "%M"]).args(words).stdout(Stdio::null()).output();
+    let report = String::from_utf8_lossy(&output.expect("GNU time is installed").stderr).into_owned();
+    report.lines().last().and_then(|line| line.parse().ok()).expect("a number of KB")
 }
 
 pub struct Bench {
@@ -135,7 +144,7 @@ impl Bench {
         }
         let mut results = subjects.into_iter().map(|(subject, mut times)| {
             times.sort();
-            (times[times.len() / 2].as_secs_f64() * 1000.0, subject.peak_memory(), subject.name)
+            (times[times.len() / 2].as_secs_f64() * 1000.0, subject.megabytes(), subject.name)
         });
         let (time, memory, _) = results.next().unwrap();
         let ours = format!("| {job} | {input} | {} | {memory} |", figure(time));

@@ -1,6 +1,5 @@
 //! FXC's shaders, and a like amount of DXC's, so that the times can be compared by the byte.
 
-use shaderbox_container::dx::{FourCc, Frame};
 use shaderbox_yaml::{from_yaml, to_yaml};
 
 use crate::inputs::{self, Input};
@@ -10,29 +9,16 @@ use crate::{DXC2YAML, YAML2DXC, process};
 /// How many bytes of shaders each row takes.
 const BATCH_SIZE: usize = 1_000_000;
 
-fn has_program(bytes: &[u8]) -> bool {
-    let programs = [FourCc::SHEX, FourCc::SHDR, FourCc::DXIL];
-    Frame::parse(bytes).is_ok_and(|frame| programs.into_iter().any(|name| frame.part(name).is_some()))
-}
-
 /// Shaders of all sizes that add up to about [`BATCH_SIZE`].
 fn batch(extension: &str) -> Vec<Vec<u8>> {
     let files = inputs::by_size(extension);
     let stride = files.iter().map(|(size, _)| *size as usize).sum::<usize>() / BATCH_SIZE;
     let shaders = files.iter().step_by(stride.max(1)).map(|(_, path)| std::fs::read(path).unwrap());
-    shaders.filter(|bytes| has_program(bytes)).collect()
+    shaders.filter(|bytes| inputs::has_program(bytes)).collect()
 }
 
 pub fn run(bench: &Bench) {
-    // The largest file is an effect, which is only `Data`.
-    let programs = || {
-        inputs::by_size("dxbc")
-            .into_iter()
-            .map(|(_, path)| Input::new(path, "DXBC"))
-            .filter(|input| has_program(&input.bytes))
-    };
-    let (small, large) = (programs().find(|input| input.bytes.len() >= 5000), programs().next_back());
-    for Input { label, path, bytes } in small.into_iter().chain(large) {
+    for Input { label, path, bytes } in inputs::dxbc() {
         bench.row("`dxc2yaml`", &label, process!(DXC2YAML, path), []);
         let yaml = bench.save("fxc.yaml", to_yaml(&bytes).unwrap());
         bench.row("`yaml2dxc`", &label, process!(YAML2DXC, yaml), []);

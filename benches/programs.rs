@@ -19,16 +19,19 @@ fn stdout(command: &mut Command) -> String {
 
 /// One call into DXC's library, which is already loaded and warm.
 fn dxc<'a>(job: &'a str, path: &'a Path) -> Subject<'a> {
-    let seconds =
-        move || stdout(Command::new("python3").args(["-c", include_str!("time_dxc.py"), job]).arg(path));
-    Subject::timed_by_itself(move || Duration::from_secs_f64(seconds().trim().parse().unwrap()))
-        .named(&format!("DXC's {job}r, the call alone"))
+    let figure = move |index: usize| -> f64 {
+        let figures =
+            stdout(Command::new("python3").args(["-c", include_str!("time_dxc.py"), job]).arg(path));
+        figures.split_whitespace().nth(index).unwrap().parse().unwrap()
+    };
+    Subject::timed_by_itself(move || Duration::from_secs_f64(figure(0)))
+        .with_peak(move || figure(1))
+        .named(&format!("DXC's {job}r"))
 }
 
 pub fn run(bench: &Bench) {
-    for (inputs::Input { label, path, bytes }, is_large) in
-        inputs::dxil().into_iter().zip([false, true, true])
-    {
+    for (index, inputs::Input { label, path, bytes }) in inputs::dxil().into_iter().enumerate() {
+        let is_large = index > 0;
         let dump = bench.save("program.yaml", to_yaml(&bytes).unwrap());
         let lists = bench.save("lists.yaml", stdout(Command::new("obj2yaml").arg(&path)));
         let listing =
