@@ -3,6 +3,7 @@
 use super::content::Reading;
 use super::frame::table_end;
 use super::{Container, Filler, FourCc, Frame, Header, Part, RawPart, ReadOptions, Signing, Version};
+use crate::parallel::side_by_side;
 use crate::value::Computed;
 use crate::{Error, Outcome, Result};
 
@@ -44,13 +45,15 @@ impl Container {
         };
         let mut reading = Reading { depth, ..Reading::of(&frame, options) };
         let mut warnings = Vec::from_iter(fault);
-        let mut container = Self::around(&frame, |index, raw| {
+        let decode = |index, raw: &RawPart<'_>| {
             let part =
                 if wanted(raw) { decode_or_keep(raw, &mut reading) } else { Part::raw(raw.name, raw.data) };
             warnings.extend(reading.warnings.drain(..).map(|warning| locate(warning, index, raw)));
             part
-        });
-        container.header.hash = frame.signing();
+        };
+        let (signing, mut container) =
+            side_by_side(bytes.len(), || frame.signing(), || Self::around(&frame, decode));
+        container.header.hash = signing;
         if container.header.stored_file_size.is_some() && container.header.hash == Signing::Signed {
             // The writer would hash the bytes that there are, which the stored size does not measure.
             container.header.hash = Signing::Bytes(frame.digest());

@@ -27,4 +27,4 @@ pub use mark::Mark;
 pub(crate) use names::{FlagNames, SetFlags, parse_named, wire_enum, wire_flags};
 pub use names::{find_name, unknown_name};
 pub use scalar::{deserialize_parsed, display_f32, parse_bool, parse_f32, parse_integer};
-pub use text::{Text, escape_controls};
+pub use text::{Text, escape_controls, needs_escape};

@@ -60,13 +60,21 @@ impl Text {
     }
 }
 
+/// Whether a terminal would act on `c`, or a YAML reader drop or change it. A tab is safe.
+pub fn needs_escape(c: char) -> bool {
+    let separates_or_reorders = matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    c.is_control() && c != '\t'
+        || separates_or_reorders
+        || matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+        || STAND_INS.contains(&c)
+}
+
 /// Shows `text` with escapes for whatever could move, reorder or recolour a terminal's output.
 pub fn escape_controls(text: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         text.chars().try_for_each(|c| match c {
             _ if STAND_INS.contains(&c) => write!(f, "\\x{:02X}", c as u8),
-            '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => write!(f, "{}", c.escape_unicode()),
-            _ if c.is_control() && c != '\t' => write!(f, "{}", c.escape_default()),
+            _ if needs_escape(c) => write!(f, "{}", c.escape_default()),
             _ => fmt::Write::write_char(f, c),
         })
     })

@@ -179,20 +179,8 @@ impl Module {
     /// The value of `"key"="value"`; empty for a key alone.
     pub fn string_attr(&self, set: AttrSetId, key: &str) -> Option<&[u8]> {
         self[set].iter().find_map(|attribute| match *attribute {
-            Attribute::String(name, value) => self.value_if_named(name, key, value),
+            Attribute::String(name, value) if self[name] == *key.as_bytes() => Some(self.bytes(value)),
             _ => None,
         })
-    }
-
-    /// The text in the brackets of an attribute such as `memory(none)`; empty for a word alone.
-    pub fn modern_attr(&self, set: AttrSetId, word: &str) -> Option<&[u8]> {
-        self[set].iter().find_map(|attribute| match *attribute {
-            Attribute::Modern(name, value) => self.value_if_named(name, word, value),
-            _ => None,
-        })
-    }
-
-    fn value_if_named(&self, name: Symbol, wanted: &str, value: Option<Symbol>) -> Option<&[u8]> {
-        (self[name] == *wanted.as_bytes()).then(|| self.bytes(value))
     }
 }

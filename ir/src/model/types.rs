@@ -138,6 +138,11 @@ impl Type {
         matches!(self, Self::Struct(_) | Self::Array(..))
     }
 
+    /// Whether it is a struct that differs from others with the same fields.
+    pub fn has_identity(&self) -> bool {
+        matches!(self, Self::Struct(body) if body.name != StructName::Literal)
+    }
+
     /// The width of an integer or float.
     pub fn bits(&self) -> Option<u32> {
         match *self {
@@ -214,10 +219,7 @@ impl Type {
 impl Module {
     /// The handle of `ty`. A struct that is not literal gets a new one each time.
     pub fn intern_type(&mut self, ty: Type) -> TypeId {
-        match &ty {
-            Type::Struct(body) if body.name != StructName::Literal => self.types.items.push(ty),
-            _ => self.types.intern(ty),
-        }
+        if ty.has_identity() { self.types.items.push(ty) } else { self.types.intern(ty) }
     }
 
     /// A new opaque struct, which [`Self::define_struct`] can complete.

@@ -4,11 +4,10 @@ mod float;
 mod names;
 mod parse;
 mod print;
+#[cfg(test)]
+mod tests;
 
 pub use parse::parse;
 pub(crate) use parse::parse_printed;
-pub use print::{CallComment, print, print_with};
-
-#[cfg(test)]
-mod tests;
 pub(crate) use print::print_within;
+pub use print::{CallComment, print, print_with};

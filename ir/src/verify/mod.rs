@@ -7,7 +7,7 @@ use crate::debug_info::{DebugKind, Form};
 use crate::limits::{MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_PARAMETERS, MAX_VECTOR_LANES};
 use crate::{
     Attachment, AttrListId, ConstId, ConstantKind, Dialect, Error, Global, GlobalId, GlobalKind, MdId,
-    Metadata, Module, Node, NodeKind, Op, Operands, Place, Result, StructName, Table, Type, TypeId,
+    Metadata, Module, Node, NodeKind, Op, Operands, Place, Result, Table, Type, TypeId,
 };
 
 /// A fault whose place the caller knows.
@@ -144,11 +144,10 @@ impl Verifier<'_> {
         }
         let (ty, mut depth) = (&self.module[id], 0);
         for child in ty.children() {
-            match &self.module[child] {
-                Type::Struct(body) if ty.is_pointer() && body.name != StructName::Literal => {
-                    self.pointees.push(child)
-                }
-                _ => depth = depth.max(self.type_depth(child, above + 1)?),
+            if ty.is_pointer() && self.module[child].has_identity() {
+                self.pointees.push(child);
+            } else {
+                depth = depth.max(self.type_depth(child, above + 1)?);
             }
         }
         self.type_shape(ty)?;

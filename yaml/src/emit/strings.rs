@@ -2,14 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{INDENT, Out};
+use shaderbox_container::value::needs_escape;
 
-/// Whether `c` must be escaped: YAML would drop or change it, or a terminal would act on it.
-fn needs_escape(c: char) -> bool {
-    (c.is_control() && c != '\t')
-        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{F780}'..='\u{F7FF}')
-        || matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
-}
+use super::{INDENT, Out};
 
 /// Whether another reader would take `text` for a number, a truth value or null.
 fn looks_typed(text: &str) -> bool {

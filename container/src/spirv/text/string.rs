@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::spirv::words::string_bytes;
+use crate::value::needs_escape;
 
 /// Appends a string operand in quotes. Padding that is not zero follows a `\x00`.
 pub(super) fn print(words: &[u32], out: &mut String) {
@@ -27,19 +28,12 @@ fn print_text(mut text: &str, out: &mut String) {
         match rest.next() {
             Some(quoted @ ('"' | '\\')) => out.extend(['\\', quoted]),
             Some('\r') => out.push_str("\\r"),
-            Some(odd) if is_invisible(odd) => print_bytes(odd.encode_utf8(&mut [0; 4]).as_bytes(), out),
+            Some(odd) if needs_escape(odd) => print_bytes(odd.encode_utf8(&mut [0; 4]).as_bytes(), out),
             plain => out.extend(plain),
         }
         text = rest.as_str();
     }
     out.push_str(text);
-}
-
-/// Controls, line separators, direction overrides, the byte-order mark and non-characters.
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-        || matches!(character, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn print_bytes(bytes: &[u8], out: &mut String) {

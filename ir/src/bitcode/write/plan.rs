@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use crate::bitcode::codes::FIXED_KINDS;
 use crate::bitcode::encoding::ConstantLayout;
 use crate::{
-    Attachment, AttrListId, Body, ConstId, ConstantKind, GlobalId, Inst, MdId, Metadata, Module, Op,
-    StructName, Table, Type, TypeId, Value,
+    Attachment, AttrListId, Body, ConstId, ConstantKind, GlobalId, Inst, MdId, Metadata, Module, Op, Table,
+    Type, TypeId, Value,
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -220,7 +220,7 @@ impl<'m> Plan<'m> {
                     self.types.push(ty);
                 }
                 (Visit::New, false) => {
-                    if matches!(self.ty(ty), Type::Struct(body) if body.name != StructName::Literal) {
+                    if self.ty(ty).has_identity() {
                         self.type_visits[ty] = Visit::Open;
                     }
                     stack.push((ty, true));

@@ -1,8 +1,6 @@
 //! The structs that a module uses, in the order in which LLVM's listing defines them.
 
-use crate::{
-    AttrListId, Attribute, ConstId, Inst, MdId, Metadata, Module, Op, StructName, Table, Type, TypeId, Value,
-};
+use crate::{AttrListId, Attribute, ConstId, Inst, MdId, Metadata, Module, Op, Table, TypeId, Value};
 
 /// The structs in use that are not literal.
 pub(super) fn used_structs(module: &Module) -> Vec<TypeId> {
@@ -23,6 +21,11 @@ pub(super) fn used_structs(module: &Module) -> Vec<TypeId> {
         }
     }
     module.named_metadata.iter().flat_map(|named| &named.nodes).for_each(|&node| search.metadata(node));
+
+    if (0..module.type_count()).map(TypeId::new).all(|ty| search.seen_types[ty] || !module[ty].has_identity())
+    {
+        return search.found;
+    }
     // LLVM 3.7 overlooks these, and so may print text that it cannot read.
     for &id in module.globals() {
         module[id].attachments.iter().for_each(|attachment| search.metadata(attachment.node));
@@ -88,7 +91,7 @@ impl Search<'_> {
         let mut stack = smallvec::SmallVec::<[TypeId; 16]>::from_slice(&[root]);
         while let Some(id) = stack.pop() {
             let ty = &self.module[id];
-            if matches!(ty, Type::Struct(body) if body.name != StructName::Literal) {
+            if ty.has_identity() {
                 self.found.push(id);
             }
             stack.extend(ty.children().rev().filter(|&child| first_visit(&mut self.seen_types[child])));
