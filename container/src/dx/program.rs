@@ -175,9 +175,7 @@ impl Program {
             (Some(_), _, Some(_)) => twice("DXIL", "IR"),
             (_, Some(_), Some(_)) => twice("Data", "IR"),
             (Some(bitcode), ..) | (_, Some(bitcode), _) => Ok(Cow::Borrowed(bitcode)),
-            (.., Some(text)) => bitcode::assemble(text, &self.hints()?)
-                .map(Cow::Owned)
-                .map_err(|error| located(&error).in_key("IR")),
+            (.., Some(text)) => Ok(Cow::Owned(self.compile(text)?.1)),
             (None, None, None) => Ok(Cow::Borrowed(&[])),
         }
     }
@@ -185,11 +183,16 @@ impl Program {
     /// Turns `IR`, if that is how the bitcode is given, into `Data`, and returns its module.
     pub fn assemble(&mut self) -> Result<Option<ir::Module>> {
         let (Some(text), None, None) = (&self.ir, &self.dxil, &self.data) else { return Ok(None) };
+        let (module, bitcode) = self.compile(text)?;
+        (self.ir, self.data) = (None, Some(Data(bitcode)));
+        Ok(Some(module))
+    }
+
+    fn compile(&self, text: &str) -> Result<(ir::Module, Vec<u8>)> {
         let in_text = |error| located(&error).in_key("IR");
         let module = ir::parse(text, ir::Dialect::Dxil).map_err(in_text)?;
         let bitcode = bitcode::write_with(&module, &self.hints()?).map_err(in_text)?;
-        (self.ir, self.data) = (None, Some(Data(bitcode)));
-        Ok(Some(module))
+        Ok((module, bitcode))
     }
 
     fn hints(&self) -> Result<Encoding> {

@@ -45,6 +45,12 @@ pub struct Builder {
     interned: FxHashMap<SmallVec<[u32; 6]>, Id>,
     /// The first instruction that was too long. It is reported at the end, so that adding one cannot fail.
     fault: Option<Error>,
+    /// Room for the words of a name.
+    scratch: Vec<u32>,
+}
+
+fn up_to_zero(text: &[u8]) -> &[u8] {
+    text.split(|&byte| byte == 0).next().unwrap_or(text)
 }
 
 impl Builder {
@@ -65,13 +71,15 @@ impl Builder {
     }
 
     /// Appends an instruction whose operands are the runs of `operands`, one after another.
+    #[inline]
     pub fn push(&mut self, section: Section, op: Op, operands: &[&[u32]]) {
         let words = &mut self.sections[section as usize];
         match first_word(op, 1 + operands.iter().map(|run| run.len()).sum::<usize>()) {
             Ok(first) => words.push(first),
             Err(error) => self.fault = self.fault.take().or(Some(error)),
         }
-        operands.iter().for_each(|run| words.extend_from_slice(run));
+        // Runs are a word or two, for which a call of `memcpy` would cost more than the loop.
+        operands.iter().copied().flatten().for_each(|&word| words.push(word));
     }
 
     /// The words of a section so far, in which an id that was not yet known can be filled in.
@@ -80,6 +88,7 @@ impl Builder {
     }
 
     /// Appends an instruction with a new result, which is of type `ty` if the opcode has one.
+    #[inline]
     pub fn define(&mut self, section: Section, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
         let id = self.id();
         self.push(section, op, &[ty.as_slice(), &[id], operands]);
@@ -107,7 +116,11 @@ impl Builder {
     /// Names `target`, unless `name` is empty.
     pub fn name(&mut self, target: Id, name: &[u8]) {
         if !name.is_empty() {
-            self.push(Section::Debug, Op::Name, &[&[target], &Self::string(name)]);
+            let mut text = std::mem::take(&mut self.scratch);
+            text.clear();
+            push_string(&mut text, up_to_zero(name));
+            self.push(Section::Debug, Op::Name, &[&[target], &text]);
+            self.scratch = text;
         }
     }
 
@@ -124,7 +137,7 @@ impl Builder {
     /// The words of a string operand, which ends at any zero byte in `text`.
     pub fn string(text: &[u8]) -> Vec<u32> {
         let mut words = Vec::with_capacity(text.len() / 4 + 1);
-        push_string(&mut words, &text[..memchr::memchr(0, text).unwrap_or(text.len())]);
+        push_string(&mut words, up_to_zero(text));
         words
     }
 

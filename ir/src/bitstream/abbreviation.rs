@@ -21,7 +21,7 @@ pub(super) const CHAR6_CODES: [u8; 256] = {
 
 /// Whether [`Operand::Char6`] can hold `byte`.
 #[inline]
-pub fn is_char6(byte: u8) -> bool {
+fn is_char6(byte: u8) -> bool {
     CHAR6_CODES[usize::from(byte)] != NOT_CHAR6
 }
 

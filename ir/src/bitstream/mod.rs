@@ -10,7 +10,7 @@ mod reader;
 mod tests;
 mod writer;
 
-pub use abbreviation::{Abbreviation, Operand, is_char6};
+pub use abbreviation::{Abbreviation, Operand};
 pub use reader::{Entry, Reader, Record};
 pub use writer::Writer;
 

@@ -2,7 +2,7 @@
 
 use super::{
     Access, BinaryOp, BlockId, Body, Call, CastOp, Flags, GlobalId, Inst, InstId, Module, Op, Position,
-    Predicate, Type, TypeId, Value,
+    Predicate, TypeId, Value,
 };
 
 /// Adds instructions one after another, working out their types. It folds nothing, and takes
@@ -179,29 +179,5 @@ impl<'a> Builder<'a> {
     /// `br i1`
     pub fn cond_br(&mut self, condition: Value, if_true: BlockId, if_false: BlockId) -> InstId {
         self.add(Op::CondBr, TypeId::VOID, [condition, if_true.into(), if_false.into()])
-    }
-}
-
-impl Module {
-    /// The type that `getelementptr` reaches in `source`, if the indices fit it.
-    pub fn indexed_type(&self, source: TypeId, indices: &[impl Into<Value> + Copy]) -> Option<TypeId> {
-        indices.iter().skip(1).try_fold(source, |ty, &index| match &self[ty] {
-            ty @ Type::Struct(_) => ty.member(self.int_value(index)?),
-            ty => ty.member(0),
-        })
-    }
-
-    /// The type of a `getelementptr` on a pointer of type `base`, if the indices fit.
-    pub fn gep_type(
-        &mut self,
-        source: TypeId,
-        base: TypeId,
-        indices: &[impl Into<Value> + Copy],
-    ) -> Option<TypeId> {
-        let Type::Pointer { pointee, space } = self[base] else {
-            return None;
-        };
-        let reached = self.indexed_type(source, indices)?;
-        Some(self.intern_type(Type::Pointer { pointee: pointee.and(Some(reached)), space }))
     }
 }

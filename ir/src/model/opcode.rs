@@ -35,9 +35,11 @@ impl BinaryOp {
     }
 
     /// The float operator that has this number in bitcode.
+    #[inline]
     pub fn from_float_code(code: u64) -> Option<Self> {
-        let mut operators = Self::ALL.iter().copied();
-        operators.find(|op| op.is_float() && op.code() == Some(code))
+        [Self::FAdd, Self::FSub, Self::FMul, Self::FDiv, Self::FRem]
+            .into_iter()
+            .find(|op| op.code() == Some(code))
     }
 
     /// Whether its operands can be swapped.

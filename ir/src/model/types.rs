@@ -2,7 +2,7 @@
 
 use super::handle::handle;
 use super::intern::Interner;
-use super::{Module, Symbol};
+use super::{Module, Symbol, Value};
 
 handle! {
     /// An interned type: equal handles are equal types. `module[ty]` gives the [`Type`].
@@ -298,6 +298,28 @@ impl Module {
             let (ty, index) = (&self[ty], u64::from(index));
             (ty.is_aggregate() && Some(index) < ty.member_count()).then(|| ty.member(index))?
         })
+    }
+
+    /// The type that `getelementptr` reaches in `source`, if the indices fit it.
+    pub fn indexed_type(&self, source: TypeId, indices: &[impl Into<Value> + Copy]) -> Option<TypeId> {
+        indices.iter().skip(1).try_fold(source, |ty, &index| match &self[ty] {
+            ty @ Type::Struct(_) => ty.member(self.int_value(index)?),
+            ty => ty.member(0),
+        })
+    }
+
+    /// The type of a `getelementptr` on a pointer of type `base`, if the indices fit.
+    pub fn gep_type(
+        &mut self,
+        source: TypeId,
+        base: TypeId,
+        indices: &[impl Into<Value> + Copy],
+    ) -> Option<TypeId> {
+        let Type::Pointer { pointee, space } = self[base] else {
+            return None;
+        };
+        let reached = self.indexed_type(source, indices)?;
+        Some(self.intern_type(Type::Pointer { pointee: pointee.and(Some(reached)), space }))
     }
 
     /// The number of types; every [`TypeId`] is below it.
