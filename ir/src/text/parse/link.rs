@@ -8,6 +8,9 @@ use crate::{
     AttrList, AttrListId, Attribute, Body, Global, GlobalId, GlobalKind, Module, Op, Result, TypeId,
 };
 
+/// The types of a call's arguments, and then that of its result.
+type Signature = smallvec::SmallVec<[TypeId; 8]>;
+
 impl Parser<'_> {
     pub(super) fn link(&mut self) -> Result<()> {
         if self.is_modern() {
@@ -61,7 +64,7 @@ impl Parser<'_> {
     /// Gives each call of an `llvm.*` function a declaration of its own type. LLVM would tell them
     /// apart by the suffix of their names; here they keep the name that they were written with.
     fn declare_intrinsics(&mut self) {
-        let mut declarations: FxHashMap<(GlobalId, TypeId), GlobalId> = FxHashMap::default();
+        let mut declarations: FxHashMap<(GlobalId, Signature), GlobalId> = FxHashMap::default();
         for function in self.defined_globals.clone() {
             self.module.edit_body(function, |module, body| {
                 for inst in body.inst_ids() {
@@ -69,10 +72,10 @@ impl Parser<'_> {
                     if !module.name_of(call.callee).starts_with(b"llvm.") {
                         continue;
                     }
-                    let params: Vec<_> =
-                        body[inst].args().iter().map(|&arg| body.type_of(module, arg)).collect();
-                    let ty = module.function_type(body[inst].ty, &params);
-                    call.callee = *declarations.entry((call.callee, ty)).or_insert_with(|| {
+                    let params = body[inst].args().iter().map(|&arg| body.type_of(module, arg));
+                    let key: Signature = params.chain([body[inst].ty]).collect();
+                    call.callee = *declarations.entry((call.callee, key)).or_insert_with_key(|(_, key)| {
+                        let ty = module.function_type(body[inst].ty, &key[..key.len() - 1]);
                         let (id, is_new) = declaration(module, call.callee, ty, body[inst].line);
                         self.defined_globals.extend(is_new.then_some(id));
                         id

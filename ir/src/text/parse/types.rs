@@ -46,6 +46,7 @@ impl Parser<'_> {
         let ty = match self.scanner.peek() {
             b'f' if self.scanner.eat_word("float") => TypeId::FLOAT,
             b'i' if self.scanner.eat_word("i32") => TypeId::I32,
+            b'p' if self.scanner.eat_word("ptr") => self.opaque_pointer()?,
             _ => self.other_type()?,
         };
         if matches!(self.scanner.peek(), b'*' | b'(' | b'a') { self.type_suffixes(ty) } else { Ok(ty) }
@@ -55,6 +56,7 @@ impl Parser<'_> {
         let text = match self.scanner.peek() {
             b'[' => self.scanner.text_through(b']'),
             b'<' => self.scanner.text_through(b'>'),
+            b't' if self.scanner.at_word("target") => self.scanner.text_through(b')'),
             b'%' => Some(self.scanner.sigil_word()),
             _ => None,
         };
@@ -109,11 +111,13 @@ impl Parser<'_> {
         Ok((len, element))
     }
 
+    /// What follows `ptr`.
+    fn opaque_pointer(&mut self) -> Result<TypeId> {
+        let space = self.address_space()?;
+        Ok(space.map_or(TypeId::PTR, |space| self.module.intern_type(Type::Pointer { pointee: None, space })))
+    }
+
     fn word_type(&mut self) -> Result<TypeId> {
-        if self.scanner.eat_word("ptr") {
-            let space = self.address_space()?.unwrap_or(0);
-            return Ok(self.module.intern_type(Type::Pointer { pointee: None, space }));
-        }
         if self.scanner.eat_word("target") {
             return self.in_brackets(Self::target_type);
         }
