@@ -3,12 +3,11 @@
 //! Each instruction is looked at once, and what is found is never forgotten. That is enough, since
 //! passes change an instruction in place only where it has a feature that they work on.
 
-use shaderbox_ir::{
-    Body, ConstId, ConstantKind, GlobalId, Inst, InstId, Module, Op, Table, Type, TypeId, Value,
-};
+use shaderbox_ir::{Body, ConstId, ConstantKind, GlobalId, Inst, Module, Op, Table, Type, TypeId, Value};
 
 use crate::context::Context;
-use crate::hlsl::{Intrinsic, accessed, is_whole_element};
+use crate::hlsl::{Intrinsic, NAME, accessed, is_whole_element};
+use crate::passes::made_since;
 
 /// Something in the code that some pass works on.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +61,7 @@ impl Census {
         for (position, (function, body)) in module.bodies().enumerate() {
             self.note(Feature::Functions, position > 0);
             let seen = std::mem::replace(self.seen.entry(function), body.inst_count());
-            for id in (seen..body.inst_count()).map(InstId::new).filter(|&id| body.block_of(id).is_some()) {
+            for id in made_since(body, seen).filter(|&id| body.block_of(id).is_some()) {
                 self.operation(cx, module, body, &body[id]);
                 self.types(cx, module, body, &body[id]);
             }
@@ -84,7 +83,7 @@ impl Census {
         if let Some((pointer, ty)) = accessed(module, body, inst) {
             self.note(Feature::Offsets, !is_whole_element(cx, module, body, pointer, ty));
         }
-        let counted = if intrinsic.is_some_and(Intrinsic::binds) { crate::hlsl::NAME } else { usize::MAX };
+        let counted = if intrinsic.is_some_and(Intrinsic::binds) { NAME } else { usize::MAX };
         let mut constants = inst.operands.iter().take(counted).filter_map(|operand| operand.as_const());
         self.note(Feature::Globals, constants.any(|constant| is_computed(module, constant)));
     }

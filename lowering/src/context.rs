@@ -9,7 +9,7 @@ use shaderbox_container::dxil::Packing;
 use shaderbox_ir::{DataLayout, GlobalId, Inst, Module, Table, Type, TypeId};
 
 use crate::hlsl::{Intrinsic, Overload, Placement, Rule, Shape};
-use crate::{Error, Result, Target};
+use crate::{Error, Result, Target, passes};
 
 /// What holds for a module through all passes.
 pub struct Context {
@@ -73,7 +73,7 @@ impl Context {
 
     /// Whether `ty` is an integer that the targets cannot compute in.
     pub fn is_odd_integer(&self, module: &Module, ty: TypeId) -> bool {
-        crate::passes::odd_bits(module, ty, self.has_16_bit_types).is_some()
+        passes::odd_bits(module, ty, self.has_16_bit_types).is_some()
     }
 
     /// Notes a fault that lets the passes go on, but forbids writing a binary. The first one counts.

@@ -133,9 +133,8 @@ pub fn lower<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Outco
     }
     let mut module = match input.into() {
         Input::Text(text) => ir::parse(text, Dialect::Modern)?,
-        Input::Module(module) => *module,
+        Input::Module(module) => ir::verify(&module).map(|()| *module)?,
     };
-    ir::verify(&module)?;
     if module.bytes(module.triple) == b"dxil-ms-dx" {
         return Ok(Outcome { value: describe_compiled(module, options.emit)?, warnings: Vec::new() });
     }

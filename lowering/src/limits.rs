@@ -1,5 +1,9 @@
 //! Bounds on what is lowered, each far above any real shader.
 
+use shaderbox_ir::{Body, InstId};
+
+use crate::{Error, Result};
+
 /// The most instructions that a function may have once its calls are inlined.
 pub const MAX_INLINED_INSTRUCTIONS: usize = 4_000_000;
 
@@ -9,8 +13,11 @@ pub const MAX_SPLIT_MEMBERS: u64 = 1 << 14;
 /// The members of all the large arrays, structs and vectors that one function moves or computes whole.
 pub const MAX_WIDE_MEMBERS: u64 = 1 << 17;
 
-/// The instructions that splitting copies and accesses may add, besides 16 for each that was there.
-pub const MAX_SPLIT_INSTRUCTIONS: usize = 1 << 19;
+/// The instructions that one pass may add to a function, besides [`MAX_GROWTH_FACTOR`].
+pub const MAX_NEW_INSTRUCTIONS: usize = 1 << 19;
+
+/// The instructions that one pass may make of each that a function has.
+pub const MAX_GROWTH_FACTOR: usize = 32;
 
 /// How often a pass repeats while it finds more to do. Stopping early leaves correct code.
 pub const MAX_PASS_ROUNDS: usize = 32;
@@ -43,8 +50,8 @@ pub const MAX_MEMBERS_TRANSLATED: usize = 4096;
 /// The variables and buffers that one `phi` or `select` of pointers chooses among.
 pub const MAX_POINTER_TARGETS: usize = 256;
 
-/// The instructions, or pairs of phis, that one step towards SPIR-V may make.
-pub const MAX_GROWTH: usize = 8_000_000;
+/// The pairs of phis, or their operands, that nesting a function for SPIR-V may make.
+pub const MAX_NEW_PHI_PAIRS: usize = 8_000_000;
 
 /// How deep loops nest. SPIR-V allows 1,023 levels of loops and selections together.
 pub const MAX_LOOP_NESTING: u32 = 200;
@@ -67,10 +74,28 @@ pub const MAX_CONSTANT_MEMBERS: usize = 65_532;
 /// The bytes of a name that OpName keeps.
 pub const MAX_NAME_BYTES: usize = 1024;
 
-/// Fails if `count` passes [`MAX_GROWTH`].
-pub(crate) fn check_growth(count: usize, line: u32) -> crate::Result<()> {
-    if count > MAX_GROWTH {
-        return Err(crate::Error::limit(line, "the shader grows too large as SPIR-V; split it"));
+/// How far a function may grow in the pass that is running.
+#[derive(Clone, Copy)]
+pub(crate) struct Growth {
+    limit: usize,
+}
+
+impl Growth {
+    pub fn of(body: &Body) -> Self {
+        Self {
+            limit: body.inst_count().saturating_mul(MAX_GROWTH_FACTOR).saturating_add(MAX_NEW_INSTRUCTIONS),
+        }
     }
-    Ok(())
+
+    /// Fails, at `inst`, if the function has grown too far.
+    pub fn check(self, body: &Body, inst: InstId) -> Result<()> {
+        if body.inst_count() <= self.limit {
+            return Ok(());
+        }
+        let message = format!(
+            "written out, the shader takes over {} instructions; repeat such operations in a loop, or split it",
+            self.limit
+        );
+        Err(Error::limit(body[inst].line, message))
+    }
 }

@@ -49,3 +49,17 @@ fn our_shaders_compute_the_right_values_as_dxil() {
 fn our_shaders_compute_the_right_values_as_spirv() {
     run_shaders("spirv");
 }
+
+#[test]
+fn a_shader_that_would_grow_without_bound_is_refused() {
+    let copy = "call void @llvm.memcpy.p0.p0.i32(ptr @to, ptr @from, i32 4000, i1 false)\n".repeat(200);
+    let ir = format!(
+        r#"@from = global [500 x {{ i32, float }}] zeroinitializer
+           @to = global [500 x {{ i32, float }}] zeroinitializer
+           define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {{
+             {copy} ret void
+           }}"#
+    );
+    let output = run(SHADERBOX, &["lower", "--triple", "dxil-shadermodel6.6-compute"], ir.as_bytes());
+    assert!(text(&output.stderr).contains("written out, the shader takes over"), "{}", text(&output.stderr));
+}

@@ -19,10 +19,9 @@ pub(super) fn tidy(cx: &Context, module: &mut Module, body: &mut Body) -> Result
             }
         }
     }
-    passes::remove_unreachable(body);
     passes::make_reducible(module, body)?;
     passes::merge_blocks(body);
-    let cfg = passes::remove_unreachable(body);
+    let cfg = Cfg::new(body);
     put_dominators_first(body, &cfg);
     refuse_endless_loops(cx, body, &cfg);
     Ok(())

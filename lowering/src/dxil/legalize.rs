@@ -1,17 +1,17 @@
 //! Replacing the instructions and operands that LLVM 3.7 lacks or the validator forbids.
 
 use shaderbox_container::dxil::Op as DxOp;
-use shaderbox_ir::{BinaryOp, Body, Cfg, Flags, Inst, Module, Op, Replacements, Type, TypeId, Value};
+use shaderbox_ir::{BinaryOp, Body, Flags, Inst, Module, Op, Replacements, Type, TypeId, Value};
 
 use super::remove_dead_code;
 use crate::Result;
 use crate::context::Context;
-use crate::passes::in_flow_order;
 
 /// Leaves no `freeze`, `fneg`, `unreachable` or `poison`, and no dead code.
 pub(super) fn legalize(_: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     let mut replacements = Replacements::default();
-    for id in in_flow_order(body, &Cfg::new(body)) {
+    // Each block follows its dominator by now, so each operand has been seen, except in a phi.
+    for id in body.inst_ids() {
         replacements.update(body, id);
         let inst = &mut body[id];
         define_operands(module, inst);

@@ -31,10 +31,8 @@ pub(crate) const PASSES: &[Pass] = &[
         summary: "write out the intrinsics that DXIL lacks, and split the others into lanes",
         needs: &[],
         run: Run::Bodies(|cx, module, body| {
-            hlsl::expand(cx, module, body, |module, intrinsic, ty| {
-                operations::is_native(cx, module, intrinsic, ty)
-            });
-            Ok(())
+            hlsl::expand(cx, module, body, |module, it, ty| operations::is_native(cx, module, it, ty))
+                .map(drop)
         }),
     },
     Pass {
@@ -59,7 +57,7 @@ pub(crate) const PASSES: &[Pass] = &[
         needs: &[Feature::OddIntegers],
         run: Run::Bodies(|cx, module, body| {
             remove_dead_code(module, body);
-            Ok(passes::widen_integers(module, body, cx.has_16_bit_types)?)
+            passes::widen_integers(module, body, cx.has_16_bit_types)
         }),
     },
     Pass { name: "flow", summary: "make control flow reducible", needs: &[], run: Run::Bodies(flow::tidy) },

@@ -10,6 +10,7 @@ use super::handles::{Bound, unbound};
 use super::shader_model;
 use crate::context::Context;
 use crate::hlsl::{Emitter, Intrinsic, Lanes, accessed, unknown_call, unknown_pointer};
+use crate::limits::Growth;
 use crate::{Error, Result, passes};
 
 /// The function of each operation and overload that is declared, and the attributes of its calls.
@@ -65,15 +66,18 @@ fn lower_body(
         handles.insert(inst.into(), Bound { handle, resource });
     }
     pending.reverse();
+    let growth = Growth::of(body);
     while let Some(inst) = pending.pop() {
         let is_plain = matches!(body[inst].op, Op::Binary(_) | Op::Cmp(_) | Op::Phi | Op::InsertElement);
         if !is_plain && cx.intrinsic(module, &body[inst]) != Some(Intrinsic::GetPointer) {
+            growth.check(body, inst)?;
             let first_new = body.inst_count();
             let (e, replacements) = (Emitter::before(cx, module, body, inst), &mut replacements);
             Lowering { e, model, handles: &handles, inst, functions, replacements }.instruction()?;
             // Putting a double together calls an intrinsic.
-            let new = (first_new..body.inst_count()).map(InstId::new);
-            pending.extend(new.filter(|&new| cx.intrinsic(module, &body[new]).is_some()));
+            pending.extend(
+                passes::made_since(body, first_new).filter(|&new| cx.intrinsic(module, &body[new]).is_some()),
+            );
         }
     }
     replacements.apply(body);

@@ -1,11 +1,12 @@
 //! A pointer as what it points into, plus a byte offset.
 
-use shaderbox_ir::{Body, CastOp, Flags, Inst, InstId, Module, Op, Type, TypeId, Value};
+use shaderbox_ir::{Body, CastOp, Flags, Inst, Module, Op, Type, TypeId, Value};
 
 use super::handles::is_constant_buffer;
 use super::{Emitter, Intrinsic, Rule, Sum, Term, content_type, handle_kind, is_flattened};
 use crate::context::Context;
 use crate::limits::MAX_POINTER_STEPS;
+use crate::passes::made_since;
 
 /// What a pointer points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -155,7 +156,7 @@ impl Address {
             let steps = e.times(index, term.stride.signum());
             e.advance(pointer, steps, term.stride.unsigned_abs())
         });
-        for new in (first_new..e.body.inst_count()).map(InstId::new) {
+        for new in made_since(e.body, first_new) {
             if !self.may_step_back && matches!(e.body[new].op, Op::Gep(_)) {
                 e.body[new].flags = Flags::INBOUNDS;
             }

@@ -142,11 +142,10 @@ fn resolve_pointers(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
     if pointers::resolve(cx, module, body)? {
         promote(cx, module, body)?;
     }
-    if handles::sunk::separate(cx, module, body) {
+    if handles::sunk::separate(cx, module, body)? {
         pointers::resolve(cx, module, body)?;
     }
-    offsets::separate(cx, module, body);
-    Ok(())
+    offsets::separate(cx, module, body)
 }
 
 fn split_accesses(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {

@@ -5,20 +5,21 @@
 
 use std::collections::BTreeSet;
 
-use shaderbox_ir::{BinaryOp, Body, ConstId, InstId, Module, Op, Replacements, TypeId, Value};
+use shaderbox_ir::{BinaryOp, Body, ConstId, Module, Op, Replacements, TypeId, Value};
 
 use super::choices::dispatch;
+use super::pointers::uses_pointer;
 use super::{Address, Emitter, Member, Root, Spot, accessed, remove_dead_pointers};
+use crate::Result;
 use crate::context::Context;
-use crate::limits::{MAX_OFFSET_STEPS, MAX_POINTER_TARGETS};
+use crate::limits::{Growth, MAX_OFFSET_STEPS, MAX_POINTER_TARGETS};
 use crate::passes::fold;
 
 /// Leaves an access as it is if its offsets cannot be listed.
-pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) {
-    let (mut replacements, count) = (Replacements::default(), body.inst_count());
-    let takes_pointers =
-        |&inst: &InstId| body[inst].callee().is_some() || accessed(module, body, &body[inst]).is_some();
-    let mut pending: Vec<_> = body.all_insts().filter(takes_pointers).collect();
+pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
+    let (mut replacements, count, growth) = (Replacements::default(), body.inst_count(), Growth::of(body));
+    let mut pending: Vec<_> =
+        body.all_insts().filter(|&inst| uses_pointer(module, body, &body[inst])).collect();
     // Going backwards, a split moves each instruction of a block only once.
     while let Some(inst) = pending.pop() {
         let is_pointer = |&(_, &operand): &(_, &Value)| module[body.type_of(module, operand)].is_pointer();
@@ -37,6 +38,7 @@ pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) {
         else {
             continue;
         };
+        growth.check(body, inst)?;
         let e = &mut Emitter::before(cx, module, body, inst);
         let (selector, cases) =
             (e.word(index), offsets.into_iter().map(|offset| (offset as u32 as usize, offset)));
@@ -52,6 +54,7 @@ pub(super) fn separate(cx: &Context, module: &mut Module, body: &mut Body) {
     if body.inst_count() != count {
         remove_dead_pointers(cx, module, body);
     }
+    Ok(())
 }
 
 /// How far from a fixed `address` each scalar of a small `content` starts.

@@ -16,7 +16,7 @@ use super::handles::is_constant_buffer;
 use super::sum::gcd;
 use super::{Address, Emitter, Root, Term, is_flattened, remove_dead_pointers};
 use crate::context::Context;
-use crate::limits::MAX_POINTER_TARGETS;
+use crate::limits::{Growth, MAX_POINTER_TARGETS};
 use crate::{Error, Result};
 
 /// A target: something that a merged pointer may point into.
@@ -69,7 +69,7 @@ struct Merges {
 /// Removes the merges, comparisons of pointers, and stores that store nothing. Says whether there
 /// was a merge.
 pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Result<bool> {
-    let mut insts = body.inst_ids();
+    let (mut insts, growth) = (body.inst_ids(), Growth::of(body));
     let is_merge =
         |&inst: &InstId| matches!(body[inst].op, Op::Phi | Op::Select) && module[body[inst].ty].is_pointer();
     let mut merged: Vec<InstId> = insts.iter().copied().filter(is_merge).collect();
@@ -84,9 +84,10 @@ pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Res
     // Going backwards, a split moves each instruction of a block only once.
     let mut replacements = Replacements::default();
     while let Some(inst) = insts.pop() {
+        growth.check(body, inst)?;
         if has_no_effect(module, &body[inst]) {
             body.remove(inst);
-        } else if !matches!(body[inst].op, Op::Phi | Op::Select | Op::Gep(_) | Op::Cast(_)) {
+        } else if uses_pointer(module, body, &body[inst]) {
             let mut e = Emitter::before(cx, module, body, inst);
             match merges.resolve_operand(&mut e, inst, &mut replacements) {
                 Some(copies) => insts.extend(copies),
@@ -99,6 +100,12 @@ pub(super) fn resolve(cx: &Context, module: &mut Module, body: &mut Body) -> Res
         remove_dead_pointers(cx, module, body);
     }
     Ok(!merged.is_empty())
+}
+
+/// Whether an instruction does something with a pointer, other than to make another.
+pub(super) fn uses_pointer(module: &Module, body: &Body, inst: &Inst) -> bool {
+    !matches!(inst.op, Op::Phi | Op::Select | Op::Gep(_) | Op::Cast(_) | Op::Binary(_))
+        && inst.operands.iter().any(|&operand| module[body.type_of(module, operand)].is_pointer())
 }
 
 /// Clang's constructors store `poison`, and LLVM marks unreachable code with a store to it.

@@ -4,7 +4,7 @@ use shaderbox_ir::{BlockId, Body, Cfg, InstId, Op, Position, Replacements, Table
 
 /// Removes the blocks that cannot be reached, and the pairs of phis whose edge is gone. The other
 /// blocks keep their order. Gives the graph of what is left.
-pub fn remove_unreachable(body: &mut Body) -> Cfg {
+pub(super) fn remove_unreachable(body: &mut Body) -> Cfg {
     let mut cfg = Cfg::new(body);
     if cfg.reverse_postorder().len() != body.blocks().len() {
         body.set_blocks(body.blocks().iter().copied().filter(|&block| cfg.is_reachable(block)).collect());
@@ -26,8 +26,13 @@ pub fn remove_unreachable(body: &mut Body) -> Cfg {
 }
 
 /// All instructions, each after those that it uses except through a phi.
-pub fn in_flow_order(body: &Body, cfg: &Cfg) -> Vec<InstId> {
+pub(super) fn in_flow_order(body: &Body, cfg: &Cfg) -> Vec<InstId> {
     cfg.reverse_postorder().iter().flat_map(|&block| body.insts(block)).collect()
+}
+
+/// The instructions that have been made since the body had `count` of them.
+pub fn made_since(body: &Body, count: usize) -> impl Iterator<Item = InstId> + use<> {
+    (count..body.inst_count()).map(InstId::new)
 }
 
 /// Makes phis name the block that `renamed` gives in place of the one that they come from.

@@ -1,12 +1,13 @@
 //! Inlining every call, since a shader is one function.
 
 use shaderbox_ir::{
-    AttrKind, Attribute, BlockId, Body, Builder, Call, CastOp, Error, GlobalId, Inst, InstId, Module, Op,
-    Place, Position, Replacements, Result, Symbol, Table, TypeId, Value,
+    AttrKind, Attribute, BlockId, Body, Builder, Call, CastOp, GlobalId, Inst, InstId, Module, Op, Position,
+    Replacements, Symbol, Table, TypeId, Value,
 };
 
 use super::blocks::{remove_unreachable, rename_phi_sources};
 use crate::limits::MAX_INLINED_INSTRUCTIONS;
+use crate::{Error, Result};
 
 const CONVERGENCE_ENTRY: &[u8] = b"llvm.experimental.convergence.entry";
 
@@ -46,7 +47,7 @@ fn callees_of(module: &Module, root: GlobalId) -> Result<Vec<GlobalId>> {
             Some((callee, line)) if is_active[callee] => {
                 let name = module.name_of(callee).escape_ascii();
                 let message = format!("`@{name}` is recursive, but a shader has no call stack; use a loop");
-                return Err(Error::new(Place::line(line), message));
+                return Err(Error::unsupported(line, message));
             }
             Some((callee, _)) if sizes[callee] == 0 => {
                 is_active[callee] = true;
@@ -63,7 +64,7 @@ fn callees_of(module: &Module, root: GlobalId) -> Result<Vec<GlobalId>> {
                          make repeated calls from a loop",
                         module.name_of(function).escape_ascii()
                     );
-                    return Err(Error::new(Place::line(module[function].line), message));
+                    return Err(Error::limit(module[function].line, message));
                 }
                 is_active[function] = false;
                 stack.pop();

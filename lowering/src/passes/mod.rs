@@ -22,8 +22,8 @@ mod tests;
 mod widen;
 
 pub(crate) use bits::combine_bits;
+pub(crate) use blocks::made_since;
 pub use blocks::merge_blocks;
-pub(crate) use blocks::{in_flow_order, remove_unreachable};
 pub use dead_code::remove_dead_code;
 pub(crate) use fold::fold;
 pub(crate) use inline::inline;

@@ -6,15 +6,13 @@
 //! A block that dominated another still does, so only the entries' phis need mending.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderbox_ir::{
-    BlockId, Body, Builder, Dominators, Error, Inst, Module, Op, Place, Position, Result, Table, TypeId,
-    Value,
-};
+use shaderbox_ir::{BlockId, Body, Builder, Dominators, Inst, Module, Op, Position, Table, TypeId, Value};
 
 use super::blocks::remove_unreachable;
 use crate::limits::{MAX_BLOCKS_UNTANGLED, MAX_ENTRIES_KEPT};
+use crate::{Error, Result};
 
-/// Makes the control flow reducible. Code that already is, is left as it is.
+/// Makes the control flow reducible, and removes the blocks that cannot be reached.
 pub fn make_reducible(module: &mut Module, body: &mut Body) -> Result<()> {
     let cfg = remove_unreachable(body);
     let dominators = Dominators::new(&cfg);
@@ -36,7 +34,7 @@ pub fn make_reducible(module: &mut Module, body: &mut Body) -> Result<()> {
             let line = graph.body.terminator(first).map_or(0, |branch| graph.body[branch].line);
             let message =
                 "this loop has several entries and is nested too deeply to give it one; compile with -O0";
-            return Err(Error::new(Place::line(line), message));
+            return Err(Error::limit(line, message));
         }
         for cycle in graph.cycles(&region) {
             if cycle.iter().any(|block| tangled.contains(block)) {

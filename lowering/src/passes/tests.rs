@@ -1,9 +1,10 @@
 //! Each pass on small functions. That random code computes the same afterwards is checked with
 //! LLVM's interpreter, among the workspace's tests.
 
-use shaderbox_ir::{Body, Cfg, Dialect, Dominators, Module, Result, parse, print, verify};
+use shaderbox_ir::{Body, Cfg, Dialect, Dominators, Module, parse, print, verify};
 
 use super::*;
+use crate::{ErrorKind, Result};
 
 /// The code of the first function after `pass` and removing what is dead, without comments.
 fn try_pass(
@@ -79,6 +80,7 @@ fn recursion_and_exponential_inlining_are_errors() {
     let doubling: String = (0..80).map(|index| calls(index, index + 1)).collect();
     let error = try_pass(&(doubling + "declare void @f80()"), inline).unwrap_err();
     assert!(error.message().contains("has over 4000000 instructions"), "{error}");
+    assert_eq!(error.kind(), ErrorKind::Limit);
 }
 
 #[test]

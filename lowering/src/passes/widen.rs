@@ -1,12 +1,13 @@
 //! Computing odd integers in wider ones. The extra bits are always zero.
 
 use shaderbox_ir::{
-    BinaryOp, Body, Builder, CastOp, Error, Inst, InstId, Module, Op, Operands, Place, Position,
-    Replacements, Result, Type, TypeId, Value, truncate,
+    BinaryOp, Body, Builder, CastOp, Inst, InstId, Module, Op, Operands, Position, Replacements, Type,
+    TypeId, Value, truncate,
 };
 
 use super::blocks::{in_flow_order, remove_unreachable};
 use super::halve::halve;
+use crate::{Error, Result};
 
 /// Leaves no scalar integers but `i1`, `i32`, `i64` and, if allowed, `i16`. The constant arguments
 /// of calls stay as they are. It is an error if any other such integer is over 128 bits, or passes
@@ -18,7 +19,7 @@ pub fn widen_integers(module: &mut Module, body: &mut Body, allow_i16: bool) -> 
         halve(module, body, &insts).map_err(|id| {
             let operator = body[id].op.keyword();
             let message = format!("the target has no `{operator}` of over 64 bits; compile with -O0");
-            Error::new(Place::line(body[id].line), message)
+            Error::unsupported(body[id].line, message)
         })?;
         insts = in_flow_order(body, &cfg);
     }
@@ -191,9 +192,6 @@ impl Widener<'_> {
         } else {
             "use 32- or 64-bit integers, or compile with -O0"
         };
-        Error::new(
-            Place::line(inst.line),
-            format!("the target has no `i{bits}` for this `{user}`; {way_out}"),
-        )
+        Error::unsupported(inst.line, format!("the target has no `i{bits}` for this `{user}`; {way_out}"))
     }
 }

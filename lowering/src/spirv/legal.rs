@@ -9,7 +9,7 @@ use crate::{Result, passes};
 /// Leaves only calls that the writer has a form for, and no dead code.
 pub(super) fn expand(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
     tidy(cx, module, body);
-    if hlsl::expand(cx, module, body, |module, it, ty| is_legal(cx, module, ty) && is_native(module, it, ty))
+    if hlsl::expand(cx, module, body, |module, it, ty| is_legal(cx, module, ty) && is_native(module, it, ty))?
     {
         tidy(cx, module, body);
     }

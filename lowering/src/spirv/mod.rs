@@ -49,6 +49,6 @@ pub(crate) const PASSES: &[Pass] = &[
         name: "reducible",
         summary: "give each cycle one entry",
         needs: &[],
-        run: Run::Bodies(|_, module, body| Ok(passes::make_reducible(module, body)?)),
+        run: Run::Bodies(|_, module, body| passes::make_reducible(module, body)),
     },
 ];

@@ -9,13 +9,14 @@ use super::{
     Address, Emitter, Intrinsic, Piece, Pieces, Root, Shape, Spot, accessed, handle_kind, is_whole_element,
 };
 use crate::context::Context;
-use crate::limits::{MAX_OBJECT_BYTES, MAX_SPLIT_INSTRUCTIONS, MAX_SPLIT_MEMBERS};
+use crate::limits::{Growth, MAX_OBJECT_BYTES, MAX_SPLIT_MEMBERS};
+use crate::passes::made_since;
 use crate::{Error, Result};
 
 /// Leaves only loads and stores of scalars and vectors; in a buffer, each lane is a whole member.
 /// Says whether anything changed.
 pub(super) fn split(cx: &Context, module: &mut Module, body: &mut Body) -> Result<bool> {
-    let before = body.inst_count();
+    let (before, growth) = (body.inst_count(), Growth::of(body));
     let mut replacements = Replacements::default();
     let mut pending = body.inst_ids();
     // Going backwards, a split moves each instruction of a block only once.
@@ -29,12 +30,7 @@ pub(super) fn split(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
             continue;
         }
         let first_new = body.inst_count();
-        if first_new > 17 * before + MAX_SPLIT_INSTRUCTIONS {
-            let message = format!(
-                "the shader's copies take over {MAX_SPLIT_INSTRUCTIONS} instructions; copy in a loop"
-            );
-            return Err(Error::limit(body[inst].line, message));
-        }
+        growth.check(body, inst)?;
         let e = &mut Emitter::before(cx, module, body, inst);
         let result = match (intrinsic, access) {
             (Some(intrinsic @ (Intrinsic::Copy | Intrinsic::Move | Intrinsic::Fill)), _) => {
@@ -54,7 +50,7 @@ pub(super) fn split(cx: &Context, module: &mut Module, body: &mut Body) -> Resul
             _ => continue,
         };
         finish(e, inst, result, &mut replacements);
-        pending.extend((first_new..body.inst_count()).map(InstId::new));
+        pending.extend(made_since(body, first_new));
     }
     replacements.apply(body);
     Ok(body.inst_count() != before)

@@ -10,7 +10,9 @@ use std::ops::{Deref, DerefMut};
 use shaderbox_ir::{Body, Call, InstId, Module, Op, Replacements, Type, TypeId, Value};
 
 use super::{Emitter, Intrinsic, Lanes};
+use crate::Result;
 use crate::context::Context;
+use crate::limits::Growth;
 use crate::passes::part_name;
 
 /// Whether a target has an intrinsic. The type is that of the first argument, or of the result
@@ -25,8 +27,8 @@ pub fn expand(
     module: &mut Module,
     body: &mut Body,
     is_native: impl Fn(&Module, Intrinsic, TypeId) -> bool,
-) -> bool {
-    let mut replacements = Replacements::default();
+) -> Result<bool> {
+    let (mut replacements, growth) = (Replacements::default(), Growth::of(body));
     let is_foreign = |inst: InstId| {
         let call = &body[inst];
         let intrinsic = cx.intrinsic(module, call).filter(|&it| it != Intrinsic::GetPointer)?;
@@ -34,6 +36,7 @@ pub fn expand(
         (!is_native(module, intrinsic, overload)).then_some((inst, intrinsic))
     };
     for (inst, intrinsic) in Vec::from_iter(body.all_insts().filter_map(is_foreign)) {
+        growth.check(body, inst)?;
         replacements.update(body, inst);
         let (args, result) = (Lanes::from_slice(body[inst].args()), body[inst].ty);
         let mut math = Math { e: Emitter::before(cx, module, body, inst), is_native: &is_native, inst };
@@ -43,7 +46,7 @@ pub fn expand(
     }
     let changed = !replacements.is_empty();
     replacements.apply(body);
-    changed
+    Ok(changed)
 }
 
 /// An [`Emitter`] whose calls of intrinsics are themselves written out if need be.

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use shaderbox_ir::{Body, Call, Inst, InstId, Module, Op, Replacements, TypeId, Value};
 
 use super::{INDEX, binding, handle_kind, is_counter, is_single, states_binding};
+use crate::Result;
 use crate::context::Context;
 use crate::hlsl::choices::{choices, dispatch, twin};
 use crate::hlsl::{Emitter, Intrinsic};
-use crate::limits::MAX_POINTER_TARGETS;
+use crate::limits::{Growth, MAX_POINTER_TARGETS};
 use crate::passes::pick;
 
 /// A list of instructions for each `phi` or `select` of handles.
@@ -19,7 +20,8 @@ type ByMerge = FxHashMap<InstId, Vec<InstId>>;
 
 /// Gives each access a handle of one binding; a `getpointer` becomes a choice of pointers. Says
 /// whether there was one.
-pub fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bool {
+pub fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> Result<bool> {
+    let growth = Growth::of(body);
     let is_merge =
         |inst: &Inst| matches!(inst.op, Op::Phi | Op::Select) && !handle_kind(module, inst.ty).is_empty();
     let (mut neighbours, mut accesses) = (ByMerge::default(), Vec::new());
@@ -39,7 +41,7 @@ pub fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bool {
         }
     }
     if accesses.is_empty() || !is_optimised(cx, module, body) {
-        return false;
+        return Ok(false);
     }
     let (mut webs, mut twins, mut replacements) = (Vec::new(), FxHashMap::default(), Replacements::default());
     // Going backwards, a split moves each instruction of a block only once.
@@ -51,16 +53,13 @@ pub fn separate(cx: &Context, module: &mut Module, body: &mut Body) -> bool {
             webs.push(web);
         }
         if let Some(&(web, pair)) = twins.get(&merge) {
-            webs[web].rewrite(
-                &mut Emitter::before(cx, module, body, access),
-                access,
-                pair,
-                &mut replacements,
-            );
+            growth.check(body, access)?;
+            let e = &mut Emitter::before(cx, module, body, access);
+            webs[web].rewrite(e, access, pair, &mut replacements);
         }
     }
     replacements.apply(body);
-    !webs.is_empty()
+    Ok(!webs.is_empty())
 }
 
 /// Clang marks no call as `tail`; the optimiser marks most.

@@ -8,7 +8,8 @@ use shaderbox_ir::{
 
 use super::layout::{Kind, Member, Node, member_at};
 use crate::hlsl::{Emitter, Intrinsic, Lanes, Sum, Term};
-use crate::limits::check_growth;
+
+use crate::limits::Growth;
 use crate::{Error, Result};
 
 /// What is done to a value of some type.
@@ -23,6 +24,9 @@ pub enum Action {
 /// Rewrites one access. Every step gives the value that was read, or `undef` for a store.
 pub struct Accessor<'e, 'a> {
     pub e: &'e mut Emitter<'a>,
+    /// The access.
+    pub inst: InstId,
+    pub growth: Growth,
     /// The buffer's handle, or the variable.
     pub base: Value,
     /// The plain type of all that it holds.
@@ -40,7 +44,7 @@ impl Accessor<'_, '_> {
 
     /// Does `action` to the value of type `ty` that lies at `offset` within `node`.
     pub fn access(&mut self, node: &Node, offset: &Sum, ty: TypeId, action: Action) -> Result<Value> {
-        check_growth(self.e.body.inst_count(), self.e.line)?;
+        self.growth.check(self.e.body, self.inst)?;
         let module = &*self.e.module;
         let shape = |ty: TypeId| (module[ty].lanes(), module[module.scalar_type(ty)].bits());
         if !module[node.plain].is_aggregate() && shape(ty) == shape(node.plain) && offset.is_zero() {

@@ -20,11 +20,13 @@ use crate::hlsl::{
     Address, Emitter, Intrinsic, Lanes, Root, Sum, Term, accessed, content_type, is_whole_element,
     unknown_pointer,
 };
+use crate::limits::Growth;
 use crate::{Error, Result};
 
 /// Rewrites the accesses to buffers, images, push constants and inputs.
 pub fn address_members(cx: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
-    let (mut layouts, mut replacements) = (Layouts::new(cx), Replacements::default());
+    let (mut layouts, mut replacements, growth) =
+        (Layouts::new(cx), Replacements::default(), Growth::of(body));
     // Backwards, so that splitting a block moves each instruction once.
     for inst in body.inst_ids().into_iter().rev() {
         if is_addressed(cx, module, body, inst) {
@@ -55,7 +57,7 @@ pub fn address_members(cx: &Context, module: &mut Module, body: &mut Body) -> Re
             (Root::Element { handle, index }, Some(Descriptor::Image(image))) => {
                 Texel { handle, image, index }.access(&mut e, inst, &address.offset, ty, action)?
             }
-            _ => access_member(&mut e, &mut layouts, address, ty, action)?,
+            _ => access_member(&mut e, &mut layouts, (inst, growth), address, ty, action)?,
         };
         e.replace(inst, value, &mut replacements);
     }
@@ -110,6 +112,7 @@ fn check(e: &Emitter, ty: TypeId, is_allowed: bool) -> Result<()> {
 fn access_member(
     e: &mut Emitter,
     layouts: &mut Layouts,
+    (inst, growth): (InstId, Growth),
     address: Address,
     ty: TypeId,
     action: Action,
@@ -136,7 +139,8 @@ fn access_member(
         }
         _ => {}
     }
-    Accessor { e, base, plain: whole.plain, path, shares_words }.access(node, &offset, ty, action)
+    Accessor { e, inst, growth, base, plain: whole.plain, path, shares_words }
+        .access(node, &offset, ty, action)
 }
 
 fn add_bytes(module: &Module, offset: &mut Sum, bytes: Value) {

@@ -17,9 +17,10 @@ mod repair;
 use rustc_hash::FxHashMap;
 use shaderbox_ir::{BlockId, Body, Module};
 
-use crate::Result;
 use crate::context::Context;
 use crate::hlsl::LoopHint;
+use crate::limits::MAX_NEW_PHI_PAIRS;
+use crate::{Error, Result};
 
 /// The construct that a block heads.
 #[derive(Clone, Copy, Debug)]
@@ -50,4 +51,12 @@ pub(super) fn structurize(cx: &Context, module: &mut Module, body: &mut Body) ->
     let constructs = nest::nest(module, body, &plan)?;
     repair::repair(cx, module, body, &constructs)?;
     Ok(constructs)
+}
+
+/// Fails if nesting has made too many pairs of phis.
+fn check_phi_pairs(count: usize, line: u32) -> Result<()> {
+    if count > MAX_NEW_PHI_PAIRS {
+        return Err(Error::limit(line, "the shader grows too large as SPIR-V; split it"));
+    }
+    Ok(())
 }

@@ -8,10 +8,10 @@ use shaderbox_ir::{
 };
 
 use super::plan::{NodeId, Plan};
-use super::{Construct, Constructs};
+use super::{Construct, Constructs, check_phi_pairs};
 use crate::Result;
 use crate::hlsl::LoopHint;
-use crate::limits::{MAX_SELECTION_NESTING, check_growth};
+use crate::limits::MAX_SELECTION_NESTING;
 
 /// How many blocks may still nest where selections are [`MAX_SELECTION_NESTING`] deep.
 const FEW_BLOCKS: usize = 8;
@@ -203,7 +203,7 @@ impl Nester<'_> {
         let pairs: Vec<_> =
             flows.map(|flow| (*flow.carried.get(&slot).unwrap_or(&undefined), flow.block)).collect();
         self.phi_pairs += pairs.len();
-        check_growth(self.phi_pairs, self.line)?;
+        check_phi_pairs(self.phi_pairs, self.line)?;
         let phi = self.at_end(block).phi(ty, &pairs);
         self.body[phi].name = name;
         Ok(phi.into())

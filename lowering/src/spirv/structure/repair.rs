@@ -8,18 +8,19 @@
 //! remaining values go through variables, which drivers turn back into phis.
 
 use rustc_hash::FxHashMap;
-use shaderbox_ir::{Body, Builder, Cfg, Inst, InstId, Module, Op, Position, Type};
+use shaderbox_ir::{Body, Builder, Cfg, Inst, Module, Op, Position, Type};
 
-use super::{Construct, Constructs};
+use super::{Construct, Constructs, check_phi_pairs};
 use crate::Result;
 use crate::context::Context;
 use crate::hlsl::Intrinsic;
-use crate::limits::check_growth;
-use crate::passes::Ssa;
+
+use crate::passes::{Ssa, made_since};
 
 /// How many operands of phis even the smallest function may gain.
 const FEW_PHI_OPERANDS: usize = 4096;
 
+/// Mends each use that its definition no longer dominates.
 pub(super) fn repair(
     cx: &Context,
     module: &mut Module,
@@ -75,9 +76,8 @@ pub(super) fn repair(
                 ssa.value_before(module, body, variable, used_in)
             };
             body[user].operands[index] = mended;
-            growth +=
-                (count..body.inst_count()).map(|new| body[InstId::new(new)].operands.len()).sum::<usize>();
-            check_growth(growth, line)?;
+            growth += made_since(body, count).map(|new| body[new].operands.len()).sum::<usize>();
+            check_phi_pairs(growth, line)?;
         }
     }
     Ok(())

@@ -111,9 +111,12 @@ enum VariableKey {
 struct Shared {
     out: Builder,
     types: Table<TypeId, Option<Id>>,
+    /// These repeat what `out` interns, since nearly every instruction asks for one.
     shapes: FxHashMap<Shape, Id>,
     pointer_types: FxHashMap<(StorageClass, Id), Id>,
     constants: Table<ConstId, Option<Id>>,
+    /// The 32-bit integers, which are most constants.
+    words: FxHashMap<u32, Id>,
     /// The types with offsets and strides.
     laid_out: FxHashMap<*const Node, Id>,
     /// The `Block` for each type of handle, and for the push constants.

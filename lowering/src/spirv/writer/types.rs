@@ -1,6 +1,6 @@
 //! Types and constants. LLVM's integers have no sign, so all are unsigned here.
 
-use shaderbox_container::spirv::{Capability, Id, Op, StorageClass};
+use shaderbox_container::spirv::{Capability, Id, Op, Section, StorageClass};
 use shaderbox_ir::{ConstId, ConstantKind, Type, TypeId};
 
 use super::{Shared, Writer};
@@ -124,20 +124,28 @@ impl Writer<'_> {
 
     /// An unsigned 32-bit constant.
     pub(super) fn word(&mut self, value: u32) -> Id {
-        self.splat(Scalar::WORD, value.into())
+        if let Some(&known) = self.shared.words.get(&value) {
+            return known;
+        }
+        let ty = self.shape_type(Scalar::WORD);
+        let id = self.shared.out.define(Section::Globals, Op::Constant, Some(ty), &[value]);
+        *self.shared.words.entry(value).or_insert(id)
     }
 
     /// The constant with the low bits of `bits` in every lane.
     pub(super) fn splat(&mut self, shape: impl Into<Shape>, bits: u64) -> Id {
         let shape @ Shape { scalar, lanes } = shape.into();
-        let ty = Some(self.shape_type(scalar));
         let lane = match scalar {
-            Scalar::Bool => self.shared.out.intern(
-                if bits & 1 == 1 { Op::ConstantTrue } else { Op::ConstantFalse },
-                ty,
-                &[],
-            ),
-            _ => self.shared.out.intern(Op::Constant, ty, &literal(scalar, bits)),
+            Scalar::WORD => self.word(bits as u32),
+            _ => {
+                let (op, words) = match scalar {
+                    Scalar::Bool if bits & 1 == 1 => (Op::ConstantTrue, Default::default()),
+                    Scalar::Bool => (Op::ConstantFalse, Default::default()),
+                    _ => (Op::Constant, literal(scalar, bits)),
+                };
+                let ty = self.shape_type(scalar);
+                self.shared.out.intern(op, Some(ty), &words)
+            }
         };
         if lanes == 1 {
             return lane;
