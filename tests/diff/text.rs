@@ -50,6 +50,16 @@ fn an_instruction_inserted_in_ir_does_not_cascade() {
 }
 
 #[test]
+fn a_change_within_a_long_text_is_seen_through_as_in_a_short_one() {
+    let padding = "OpNop ".repeat(200);
+    let long = |middle: &str| module(&format!("{padding}{middle} {padding}"));
+    let old = long("%1 = OpTypeFloat 32 %2 = OpTypeVector %1 2");
+    assert_eq!(causes(&old, long("%2 = OpTypeFloat 32 %1 = OpTypeVector %2 2"), "ids"), NONE);
+    let found = causes(&old, long("%1 = OpTypeFloat 32 %2 = OpTypeVector %1 3"), "ids").concat();
+    assert!(found.starts_with("Instructions: -1 +1 lines\n@@ -200,5 +200,5 @@"), "{found}");
+}
+
+#[test]
 fn names_in_ir_are_debug_information() {
     let old = dump_of("scale.dxil");
     let new = old.replace("%12", "%output");

@@ -12,6 +12,9 @@ const SHORT: usize = 512;
 const WINDOW: usize = 128;
 /// An anchor is a run of this many items that occurs once on each side.
 const ANCHOR: usize = 4;
+/// A stretch several times this long needs few anchors, so only one run in up to [`SPARSEST`] is tried.
+const LONG: usize = 8192;
+const SPARSEST: usize = 8;
 
 /// An index into the old sequence, and one into the new.
 pub(crate) type Pair = (usize, usize);
@@ -98,27 +101,33 @@ fn myers(old: &[u64], new: &[u64]) -> Vec<Pair> {
     kept.zip((0..new.len()).filter(|&index| !diff.is_added(index as u32))).collect()
 }
 
-/// The most anchors that lie in the same order on both sides, as in patience sorting.
+/// The most anchors that lie in the same order on both sides.
 fn anchors(old: &[u64], new: &[u64]) -> Vec<Pair> {
     const NOWHERE: u32 = u32::MAX;
     const SEVERAL: u32 = u32::MAX - 1;
-    let mut places = FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
-    for (index, run) in old.windows(ANCHOR).enumerate() {
-        places
-            .entry(hash(run))
-            .and_modify(|place: &mut [u32; 2]| place[0] = SEVERAL)
-            .or_insert([index as u32, NOWHERE]);
+    // The hash chooses the runs, so that both sides choose the same.
+    let stride = (old.len() / LONG).clamp(1, SPARSEST).next_power_of_two();
+    let runs = |items| {
+        (0..).zip(<[u64]>::windows(items, ANCHOR).map(hash)).filter(|(_, run)| run % stride as u64 == 0)
+    };
+    let mut places = FxHashMap::with_capacity_and_hasher(old.len() / stride, FxBuildHasher);
+    for (index, run) in runs(old) {
+        places.entry(run).and_modify(|place: &mut [u32; 2]| place[0] = SEVERAL).or_insert([index, NOWHERE]);
     }
-    for (index, run) in new.windows(ANCHOR).enumerate() {
-        if let Some([_, place]) = places.get_mut(&hash(run)) {
-            *place = if *place == NOWHERE { index as u32 } else { SEVERAL };
+    for (index, run) in runs(new) {
+        if let Some([_, place]) = places.get_mut(&run) {
+            *place = if *place == NOWHERE { index } else { SEVERAL };
         }
     }
     let unique = places.into_values().filter(|place| place[0].max(place[1]) < SEVERAL);
     let mut unique: Vec<Pair> =
         unique.map(|[a, b]| (a as usize, b as usize)).filter(|&(a, b)| old[a] == new[b]).collect();
     unique.sort_unstable();
+    longest_rising(&unique)
+}
 
+/// The most of `unique`, which is sorted, that also rise on the new side, as in patience sorting.
+fn longest_rising(unique: &[Pair]) -> Vec<Pair> {
     let (mut pile_tops, mut previous) = (Vec::<usize>::new(), Vec::with_capacity(unique.len()));
     for (index, &(_, b)) in unique.iter().enumerate() {
         let pile = pile_tops.partition_point(|&top| unique[top].1 < b);
@@ -154,8 +163,8 @@ mod tests {
 
     #[test]
     fn scattered_insertions_lose_no_pair() {
-        for (kinds, longest) in [(2, 20), (50, 1000)] {
-            let old = noise(1, 5000, kinds);
+        for (length, kinds, longest) in [(5000, 2, 20), (5000, 50, 1000), (70_000, 50, 1000)] {
+            let old = noise(1, length, kinds);
             let mut new = old.clone();
             new.splice(4000..4000, [99; 3]);
             new.splice(2000..2000, vec![99; longest]);

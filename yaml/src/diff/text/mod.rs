@@ -8,13 +8,17 @@ use std::borrow::Cow;
 
 pub use hunk::Hunk;
 use listing::{Listing, Name};
+use rustc_hash::FxHashSet;
 use shaderbox_container::dxil::write_comment;
 use shaderbox_container::value::Mark;
 use shaderbox_ir as ir;
 
 use super::{Diff, Ignore, Options};
 use crate::Node;
-use crate::align::{Pair, align, hash};
+use crate::align::{Pair, align, gaps, hash};
+
+/// A change within this fraction of a text is first tried without renumbering, which reads all of it.
+const LOCAL_SHARE: usize = 4;
 
 /// What a block of text is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,11 +80,14 @@ fn without(text: &str, what: &Ignore) -> ir::Result<String> {
 
 /// The hunks, and how many ids were taken to have another number.
 fn compare_as(old: &str, new: &str, language: Language, renumber: bool) -> (Vec<Hunk>, usize) {
-    if !renumber {
-        let (head, texts) = hunk::without_common_ends(old, new);
-        let [old, new] = listing::scan(texts, head, language, false);
-        let skipped = memchr::memchr_iter(b'\n', head.as_bytes()).count();
-        return (hunk::hunks(&old.lines, &new.lines, &equal_lines(&old, &new, Some), skipped), 0);
+    let (head, changed) = hunk::without_common_ends(old, new);
+    if !renumber || changed[0].len() + changed[1].len() <= old.len() / LOCAL_SHARE {
+        let [old, new] = listing::scan(changed, head, language, false);
+        let pairs = equal_lines(&old, &new, Some);
+        if !renumber || !has_lookalikes(&old, &new, &pairs) {
+            let skipped = memchr::memchr_iter(b'\n', head.as_bytes()).count();
+            return (hunk::hunks(&old.lines, &new.lines, &pairs, skipped), 0);
+        }
     }
     // Lines that are the same on both sides still tell which id is which.
     let [old, new] = listing::scan([old, new], "", language, true);
@@ -91,6 +98,13 @@ fn compare_as(old: &str, new: &str, language: Language, renumber: bool) -> (Vec<
     };
     let renumbered = old.names.iter().zip(&partners).filter(is_renumbered).count();
     (hunk::hunks(&old.lines, &new.lines, &pairs, 0), renumbered)
+}
+
+/// Whether a removed line has the shape of an added one. If none has, no renumbering pairs more lines.
+fn has_lookalikes(old: &Listing<'_>, new: &Listing<'_>, pairs: &[Pair]) -> bool {
+    let changes = || gaps(pairs, (old.lines.len(), new.lines.len()));
+    let removed: FxHashSet<_> = changes().flat_map(|(removed, _)| &old.shapes[removed]).collect();
+    changes().flat_map(|(_, added)| &new.shapes[added]).any(|shape| removed.contains(shape))
 }
 
 /// The lines that are the same once each old id is replaced by its `partner`.
