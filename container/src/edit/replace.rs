@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use shaderbox_ir::bitcode;
 
 use crate::dx::editor::{Editor, WrongDigests, try_decoding, with_bitcode};
-use crate::dx::{FourCc, Frame, MAGIC};
-use crate::inspect::{Severity, check_parts};
+use crate::dx::{FourCc, Frame, MAGIC, ProgramView};
+use crate::inspect::{Rule, Severity, check_all_but_digest};
 use crate::{Error, Outcome, Result};
 
 /// Sets the part `name` of a container, or adds it.
@@ -19,10 +19,12 @@ pub fn replace(shader: &[u8], name: FourCc, source: &[u8]) -> Result<Outcome<Vec
     let name = super::meant(&frame, name);
     let content = content(&frame, name, source)?;
     let mut editor = Editor::new(&frame);
-    if let Err(fault) = try_decoding(&frame, name, &content) {
-        let message = format!("the new bytes do not read as {name}: {}", fault.message());
-        editor.warnings.push(Error::invalid(message));
-    }
+    let fault = try_decoding(&frame, name, &content).err();
+    editor.warnings.extend(
+        fault
+            .as_ref()
+            .map(|fault| Error::invalid(format!("the new bytes do not read as {name}: {}", fault.message()))),
+    );
     if let count @ 2.. = frame.parts().iter().filter(|part| part.name == name).count() {
         let message = format!("there are {count} {name} parts, and the first is replaced");
         editor.warnings.push(Error::invalid(message));
@@ -31,7 +33,10 @@ pub fn replace(shader: &[u8], name: FourCc, source: &[u8]) -> Result<Outcome<Vec
     let ends_with_private = frame.parts().last().is_some_and(|part| part.name == FourCc::PRIV);
     editor.set(name, content, frame.parts().len() - usize::from(ends_with_private));
     let mut outcome = editor.finish(WrongDigests::Keep)?;
-    if name.is_known() && !matches!(name, FourCc::PRIV | FourCc::ILDN | FourCc::VERS | FourCc::SRCI) {
+    if fault.is_none()
+        && name.is_known()
+        && !matches!(name, FourCc::PRIV | FourCc::ILDN | FourCc::VERS | FourCc::SRCI)
+    {
         outcome.warnings.extend(new_conflicts(shader, &outcome.value));
     }
     Ok(outcome)
@@ -55,16 +60,23 @@ fn content<'a>(frame: &Frame<'_>, name: FourCc, source: &'a [u8]) -> Result<Cow<
         Err(fault) if !may_be_container && source.starts_with(&MAGIC) => {
             Err(Error::invalid(format!("the file to take {name} from is a damaged container: {fault}")))
         }
+        // With `--in-place`, a wrong file here would be the end of the shader's code.
+        _ if matches!(name, FourCc::DXIL | FourCc::ILDB) && ProgramView::parse(source).is_err() => {
+            Err(Error::invalid(format!(
+                "the file to take {name} from is no program; give bitcode, a container, or the bytes of such a part"
+            )))
+        }
         _ => Ok(source.into()),
     }
 }
 
-/// Where the parts of `after` are at odds, and those of `before` were not.
+/// What `check` finds in the parts of `after`, and did not in those of `before`.
 fn new_conflicts(before: &[u8], after: &[u8]) -> Vec<Error> {
-    let mut findings = check_parts(after);
-    findings.retain(|finding| finding.severity != Severity::Note);
+    let mut findings = check_all_but_digest(after);
+    findings.retain(|finding| finding.severity != Severity::Note && finding.rule != Rule::Frame);
     if !findings.is_empty() {
-        let known: FxHashSet<_> = check_parts(before).into_iter().map(|finding| finding.message).collect();
+        let known: FxHashSet<_> =
+            check_all_but_digest(before).into_iter().map(|finding| finding.message).collect();
         findings.retain(|finding| !known.contains(&finding.message));
     }
     findings.iter().map(Error::from).collect()

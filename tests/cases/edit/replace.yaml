@@ -12,6 +12,9 @@
 # RUN: shaderbox replace fixtures/scale.dxil --part RDAT --from %s -o %t
 # RUN: shaderbox replace fixtures/scale.dxil --part RDAT --from missing -o %t
 # RUN: head -c 900 fixtures/quad-ps.dxil | shaderbox replace fixtures/quad-vs.dxil --part RTS0 --from - -o %t
+# What is no program does not take a program's place, and bitcode that cannot be read is said to be so.
+# RUN: shaderbox replace a.dxil --part DXIL --from notes --in-place
+# RUN: head -c 8 new.bc > short.bc && shaderbox replace a.dxil --part DXIL --from short.bc -o %t
 # A part of an odd size leaves the next one aligned.
 # RUN: shaderbox replace a.dxil --part AAAA --from notes | shaderbox replace --part BBBB --from notes | dxc2yaml | tail -6
 --- !dxcontainer

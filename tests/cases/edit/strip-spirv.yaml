@@ -9,9 +9,11 @@ Instructions: |
   %3 = OpString "/home/me/a.comp"
   %4 = OpString "void main() {}"
   %5 = OpString "at %d"
+  %12 = OpString "a domain"
   OpSource GLSL 450 %3 "void main() {}"
   OpName %8 "main"
   OpModuleProcessed "include-path /home/me"
+  %13 = OpAliasDomainDeclINTEL %12
   %6 = OpTypeVoid
   %7 = OpTypeFunction %6
   %9 = OpExtInst %6 %2 DebugSource %3 %4

@@ -21,6 +21,10 @@
 # RUN: yaml2dxc %s -D "SHADER=$(cat inner)" | shaderbox strip | dxc2yaml
 #
 # RUN: mkdir in && cp fixtures/quad-vs.dxil fixtures/sky.dxil fixtures/scale.spv in && shaderbox strip in -o small && ls small
+# Debug locations give the source's path away, even where no list of compile units is left.
+# RUN: dxc2yaml fixtures/scale-debug.dxil | sed '/llvm.dbg.cu =/d; /!dx.source.[a-zA-Z]* =/d; s/Name: *DXIL/Name: STAT/; s/Name: *ILDB/Name: DXIL/' > calls.yaml
+# RUN: shaderbox strip calls.yaml --part STAT | dxc2yaml | grep -c DIFile
+# RUN: shaderbox strip calls.yaml | dxc2yaml | grep -c DIFile
 --- !dxcontainer
 Parts:
   - Name: FX10

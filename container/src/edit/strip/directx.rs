@@ -129,15 +129,18 @@ fn without_comments(part: &[u8]) -> Option<Vec<u8>> {
 fn without_debug_info(part: &[u8]) -> Result<Option<Vec<u8>>> {
     const SOURCE: &[u8] = b"dx.source.";
     const DEBUG: &[u8] = b"llvm.dbg.";
+    const VERSION_FLAG: &[u8] = b"Debug Info Version";
     let Ok(program) = ProgramView::parse(part) else { return Ok(None) };
     let holds = |name: &[u8]| holds_bits(program.bitcode(), name);
     // The name that every program has shows that names are stored as plain bytes, where a search finds them.
-    if program.bitcode().is_empty() || holds(b"dx.shaderModel") && !holds(DEBUG) && !holds(SOURCE) {
+    let is_clean = || holds(b"dx.shaderModel") && ![DEBUG, SOURCE, VERSION_FLAG].into_iter().any(holds);
+    if program.bitcode().is_empty() || is_clean() {
         return Ok(None);
     }
     edit_module(part, |module| {
         let mut names = module.named_metadata.iter().map(|named| &module[named.name]);
-        let has_any = names.any(|name| name.starts_with(DEBUG) || name.starts_with(SOURCE));
+        let has_any = names.any(|name| name.starts_with(DEBUG) || name.starts_with(SOURCE))
+            || module.bodies().any(|(_, body)| body.all_insts().any(|inst| body[inst].location.is_some()));
         module.strip_debug_info();
         module.strip_metadata(|name| name.starts_with(SOURCE));
         Ok(has_any)

@@ -47,6 +47,10 @@ impl Survey {
             match (instruction.op(), extended(instruction)) {
                 (Op::ExtInstImport, _) => survey.import(instruction),
                 (Op::DecorateString | Op::MemberDecorateString, _) => survey.has_semantics = true,
+                // The name of such a domain or scope is a string.
+                (Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL, _) => {
+                    survey.mentioned.extend(instruction.operands())
+                }
                 (_, Some((set, _))) if survey.arithmetic.contains(&set) => {}
                 (_, Some((set, operands))) => {
                     let depends = || {
