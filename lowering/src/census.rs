@@ -132,7 +132,7 @@ pub fn is_computed(module: &Module, constant: ConstId) -> bool {
 
 /// About how many numbers a value of type `ty` splits into; 0 if no more than a few matrices do.
 pub fn wide_members(cx: &Context, module: &Module, ty: TypeId) -> u64 {
-    const FEW: u64 = 64;
+    const FEW: u64 = 128;
     let members = module[ty].member_count().map_or(0, |count| count.max(cx.layout.size_of(module, ty) / 4));
     if members > FEW { members } else { 0 }
 }

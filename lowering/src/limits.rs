@@ -93,7 +93,8 @@ impl Growth {
             return Ok(());
         }
         let message = format!(
-            "written out, the shader takes over {} instructions; repeat such operations in a loop, or split it",
+            "written out, the shader takes over {} instructions; repeat such operations in a loop, \
+             or split it",
             self.limit
         );
         Err(Error::limit(body[inst].line, message))

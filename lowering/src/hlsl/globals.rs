@@ -93,8 +93,8 @@ impl Globals {
             _ => None,
         };
         let (Some(field), Some(call)) = (offset, self.handles.get(&buffer)) else {
-            let message = "this member's constant buffer has no field for it, or is never given a handle with a \
-                           constant binding; check !hlsl.cbs";
+            let message = "this member's constant buffer has no field for it, or is never given a \
+                           handle with a constant binding; check !hlsl.cbs";
             return Err(Error::invalid(line, message));
         };
         let address = e.module.address_of(global);

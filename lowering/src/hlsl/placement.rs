@@ -26,10 +26,12 @@ pub enum Rule {
 /// Why the place of something cannot be told, and the way out.
 pub type Lost = &'static str;
 
-const SHAPELESS_MATRIX: Lost = "clang 22 drops the shape of a matrix in a constant buffer, so only a 3x3 or 4x4 \
-                                one, and what comes before any other, can be placed; declare an array of vectors instead";
-const HIDDEN_PACKOFFSET: Lost = "clang 22 takes a struct or array in this constant buffer for larger than it is, \
-                                 which hides the packoffset after it; leave a row free there";
+const SHAPELESS_MATRIX: Lost = "\
+    clang 22 drops the shape of a matrix in a constant buffer, so only a 3x3 or 4x4 one, and what comes \
+    before any other, can be placed; declare an array of vectors instead";
+const HIDDEN_PACKOFFSET: Lost = "\
+    clang 22 takes a struct or array in this constant buffer for larger than it is, which hides the \
+    packoffset after it; leave a row free there";
 const TOO_LARGE: Lost = "this constant buffer is larger than 4 GiB; use a structured buffer";
 
 /// A type on the device. Which fields count depends on its [`Shape`].
@@ -43,7 +45,7 @@ pub struct Placement {
     pub is_as_in_ir: bool,
     /// The offset of each field of a struct.
     pub offsets: Vec<Result<u64, Lost>>,
-    /// Other offsets, if `packoffset`s that gave the fields those would have made the same IR.
+    /// Other offsets for its first fields, which `packoffset`s could give them in the same IR.
     pub packoffsets: Vec<u64>,
     /// The bytes from one element of a sequence to the next, or from one column to the next.
     pub stride: u64,
@@ -152,25 +154,48 @@ impl Placer<'_> {
     /// Without such a sign they are taken to have none.
     fn in_rows(&self, fields: &[Field]) -> Placement {
         let (meant, is_clangs_own) = self.meant_offsets(fields);
-        let has_packoffsets = !(self.cx.is_from_clang_22 && is_clangs_own);
-        let (mut offsets, mut end, mut lost) = (Vec::new(), 0, None);
-        // The end of the field before, if it lay where clang meant it to: by clang's size, and by its real one.
-        let (mut meant_end, mut real_end, mut could_be_meant) = (0, 0, true);
-        for (&Field { ty, .. }, &meant) in fields.iter().zip(&meant) {
-            let (inner, align) = (self.inner(ty), self.cx.packing.align_of(self.module, ty));
-            let natural = place_in_rows(end, inner.size, align, self.module[ty].is_aggregate());
-            let offset = if has_packoffsets { meant } else { natural };
-            if has_packoffsets && self.cx.is_from_clang_22 && meant == meant_end && natural < meant {
-                lost = Some(HIDDEN_PACKOFFSET);
-            }
-            offsets.push(lost.map_or(Ok(offset), Err));
-            lost = lost.or(inner.lost.filter(|_| !has_packoffsets));
-            could_be_meant &= meant >= real_end || lost.is_some();
-            (end, meant_end, real_end) =
-                (offset + inner.size, meant + self.size_in_ir(ty), meant + inner.size);
+        if !(self.cx.is_from_clang_22 && is_clangs_own) {
+            return Placement { offsets: self.stated_offsets(fields, &meant), ..Placement::default() };
         }
-        let packoffsets = if could_be_meant && !has_packoffsets { meant } else { Vec::new() };
-        Placement { offsets, packoffsets, ..Placement::default() }
+        // After a matrix that clang takes for smaller than it is, no `packoffset` can lie where clang meant.
+        let has_room =
+            |&at: &usize| at == 0 || meant[at - 1] + self.inner(fields[at - 1].ty).size <= meant[at];
+        let packoffsets = (0..fields.len()).take_while(has_room).map(|at| meant[at]).collect();
+        Placement { offsets: self.natural_offsets(fields), packoffsets, ..Placement::default() }
+    }
+
+    /// Where HLSL puts a `ty` that follows `end` bytes.
+    fn after(&self, end: u64, ty: TypeId) -> u64 {
+        let align = self.cx.packing.align_of(self.module, ty);
+        place_in_rows(end, self.inner(ty).size, align, self.module[ty].is_aggregate())
+    }
+
+    /// Each field follows the one before, as long as that one's size is known.
+    fn natural_offsets(&self, fields: &[Field]) -> Vec<Result<u64, Lost>> {
+        let mut end = Ok(0);
+        let place = |&Field { ty, .. }: &Field| {
+            let (start, inner) = (self.after(end?, ty), self.inner(ty));
+            end = inner.lost.map_or(Ok(start + inner.size), Err);
+            Ok(start)
+        };
+        fields.iter().map(place).collect()
+    }
+
+    /// Each field lies where it was `meant` to. But if clang takes the one before for larger than
+    /// it is, no padding shows a `packoffset` within the difference, and all later ones are off too.
+    fn stated_offsets(&self, fields: &[Field], meant: &[u64]) -> Vec<Result<u64, Lost>> {
+        let is_hidden = |at: usize| {
+            let (before, start) = (fields[at - 1].ty, meant[at - 1]);
+            meant[at] == start + self.size_in_ir(before)
+                && self.after(start + self.inner(before).size, fields[at].ty) < meant[at]
+        };
+        let hidden =
+            (1..fields.len()).find(|&at| self.cx.is_from_clang_22 && is_hidden(at)).unwrap_or(fields.len());
+        meant
+            .iter()
+            .enumerate()
+            .map(|(at, &start)| if at < hidden { Ok(start) } else { Err(HIDDEN_PACKOFFSET) })
+            .collect()
     }
 
     /// Where clang meant each field to lie when it padded them, which was without LLVM's extra room

@@ -4,6 +4,8 @@
 ; RUN: at() { sed "s/i32 0) ; AT/i32 $1)/" %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'; }; at 8; at 40; at 72
 ; `size` is at byte 68, `turn` has lost its shape, and no member explains byte 28.
 ; RUN: at() { sed "s/i32 0) ; AT/i32 $1)/" %s | shaderbox lower -o %t; }; at 84; at 28
+; With packoffsets, a scalar that follows `span` without padding may be at byte 44 or 48.
+; RUN: sed 's/i32 0) ; AT/i32 48)/; s/%Span, <4 x float>,/%Span, float, target("dx.Padding", 12),/' %s | shaderbox lower -o %t
 ; Any other IR is taken at its word.
 ; RUN: sed 's/i32 0) ; AT/i32 72)/; s/version 22/version 23/' %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'
 

@@ -1,10 +1,8 @@
 ; struct Sun { float3 towards; float power; };
 ; cbuffer { float time; float2 size; float3x3 turn; float after; Sun sun; };  cbuffer Unused { float idle; };
-; `size` is at byte 4. The last column of `turn` is in row 3, and `after` ends that row.
+; `size` is at byte 4, with a warning. The last column of `turn` is in row 3, and `after` ends that row.
 ; RUN: at() { sed "s/@time ; READ/$1/" %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'; }; at @size; at @after
 ; RUN: sed 's/@time ; READ/getelementptr (i8, ptr addrspace(2) @turn, i32 28)/' %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'
-; With a 4x4 matrix, packoffsets could give each member the place that it has in the IR, so there is a warning.
-; RUN: sed 's/@time ; READ/@size/; s/9 x float/16 x float/; s/Padding", 8)/Padding", 12)/' %s | shaderbox lower -o %t
 ; Padding that clang would not make by itself shows packoffsets, which are then kept.
 ; RUN: sed 's/@time ; READ/@size/; s/Padding", 4)/Padding", 12)/; s/\[9 x float\], float, target("dx.Padding", 8)/target("dx.Padding", 8), [9 x float], target("dx.Padding", 8), float/' %s | shaderbox lower --emit ir | grep -E 'call.*cbuffer|extractvalue'
 ; The optimiser reads `sun.power` from the start of `sun`, so a load there may be of either member.

@@ -37,7 +37,8 @@ fn find_origins(cx: &Context, module: &Module, body: &Body, calls: &[InstId]) ->
             Some(other) if binding(body, other) != binding(body, origin) => {
                 let [first, second] = [other, origin].map(|call| describe(module, &body[call]));
                 let message = format!(
-                    "this handle may be {first} or {second}; make them one array, or use each in its own branch"
+                    "this handle may be {first} or {second}; make them one array, or use each in its \
+                     own branch"
                 );
                 return Err(Error::unsupported(body[inst].line, message));
             }

@@ -70,10 +70,11 @@ fn is_addressed(cx: &Context, module: &Module, body: &Body, inst: InstId) -> boo
     let Some((pointer, ty)) = accessed(module, body, &body[inst]) else { return false };
     let call = body.definition(pointer).filter(|_| is_whole_element(cx, module, body, pointer, ty));
     call.map(|call| body.type_of(module, call.operands[0])).is_some_and(|handle| {
-        let is_allowed = |writable| writable || matches!(body[inst].op, Op::Load(_));
-        is_runtime_array(module, handle)
-            && matches!(module[ty].lanes(), None | Some(2..=4))
-            && matches!(Descriptor::of(module, handle, 0), Ok(Descriptor::Buffer { writable, .. }) if is_allowed(writable))
+        let is_allowed = match Descriptor::of(module, handle, 0) {
+            Ok(Descriptor::Buffer { writable, .. }) => writable || matches!(body[inst].op, Op::Load(_)),
+            _ => false,
+        };
+        is_allowed && is_runtime_array(module, handle) && matches!(module[ty].lanes(), None | Some(2..=4))
     })
 }
 

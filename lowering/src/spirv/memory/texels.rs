@@ -59,8 +59,8 @@ impl Texel {
                 Ok(super::copy_with_pointer(e, inst, pointer))
             }
             Action::Atomic(_) => {
-                let message = "an atomic operation needs a typed buffer whose format is one number of 32 or 64 \
-                               bits; use such a buffer, or a structured one";
+                let message = "an atomic operation needs a typed buffer whose format is one number of \
+                               32 or 64 bits; use such a buffer, or a structured one";
                 Err(Error::unsupported(e.line, message))
             }
             _ => {
