@@ -9,6 +9,7 @@ use std::fmt;
 
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use shaderbox_container::limits::CONTAINER_NESTING;
 use shaderbox_container::value::{
     deserialize_parsed, find_name, parse_bool, parse_f32, parse_integer, unknown_name,
 };
@@ -16,20 +17,35 @@ use shaderbox_container::value::{
 use super::blocks::Blocks;
 use crate::limits::ALIAS_EXPANSION;
 
-/// How many more bytes of values may be read. Only aliases can use it up.
-pub(super) struct Allowance(Cell<Option<usize>>);
+/// What a document may still use of the limits.
+pub(super) struct Allowance {
+    /// How many more bytes of values may be read. Only aliases can use them up.
+    bytes: Cell<Option<usize>>,
+    /// How many containers lie around the value that is being read. Each takes much of the stack.
+    containers: Cell<usize>,
+}
 
 impl Allowance {
     pub fn new(bytes: usize) -> Self {
-        Self(Cell::new(Some(bytes)))
+        Self { bytes: Cell::new(Some(bytes)), containers: Cell::new(0) }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0.get().is_none()
+        self.bytes.get().is_none()
+    }
+
+    fn within_container<T, E: Error>(&self, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let depth = self.containers.get();
+        if depth > CONTAINER_NESTING {
+            self.bytes.set(None);
+            return Err(E::custom(format_args!("containers nest more than {CONTAINER_NESTING} deep")));
+        }
+        self.containers.set(depth + 1);
+        read().inspect(|_| self.containers.set(depth))
     }
 
     fn spend<E: Error>(&self, bytes: usize) -> Result<(), E> {
-        self.0.set(self.0.get().and_then(|left| left.checked_sub(bytes)));
+        self.bytes.set(self.bytes.get().and_then(|left| left.checked_sub(bytes)));
         match self.is_spent() {
             true => {
                 Err(E::custom(format_args!("aliases add more than the limit of {ALIAS_EXPANSION} bytes")))
@@ -120,12 +136,13 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         keys: Names,
         visitor: V,
     ) -> Result<V::Value, D::Error> {
         let mapping = Mapping(self.wrap(visitor), keys);
-        self.inner.deserialize_option(mapping)
+        let read = || self.inner.deserialize_option(mapping);
+        if name == "Container" { self.allowance.within_container(read) } else { read() }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
