@@ -98,6 +98,8 @@ pub fn count(number: usize, noun: &str) -> String {
 pub struct Log {
     name: String,
     text: String,
+    /// What is for stdout, beside a file that the command writes.
+    pub output: String,
     status: Status,
 }
 

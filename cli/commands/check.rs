@@ -152,7 +152,7 @@ fn mend(shader: &[u8], json: bool, log: &mut Log) -> Result<Vec<u8>> {
         mended.clear();
     }
     if json {
-        print(&json_line(&Record { file: log.name(), ok, findings: &remaining, mended: Some(&mended) }))?;
+        log.output = json_line(&Record { file: log.name(), ok, findings: &remaining, mended: Some(&mended) });
     } else {
         for finding in &mended {
             let message = finding

@@ -20,7 +20,7 @@ pub fn for_each<T: Send>(
     let run = |input: &Input| run_one(input, wanted, inputs.is_batch, &work);
     if let ([input], false) = (inputs.files.as_slice(), inputs.is_batch) {
         let (result, log) = run(input);
-        let status = log.print();
+        let status = report(log)?;
         return result.ok().map(consume).transpose().map(|_| status);
     }
     let mut status = inputs.log.print();
@@ -32,7 +32,7 @@ pub fn for_each<T: Send>(
             (_, Status::Success) => succeeded += 1,
             _ => failed += 1,
         }
-        status = status.max(log.print());
+        status = status.max(report(log)?);
         if result.ok().map(&mut consume).transpose()? == Some(false) {
             return Ok(status);
         }
@@ -48,6 +48,13 @@ pub fn for_each<T: Send>(
         return Err(Problem::new("none of the files named is for this command; give one alone to learn why"));
     }
     Ok(status)
+}
+
+fn report(log: Log) -> Result<Status> {
+    if !log.output.is_empty() {
+        print(&log.output)?;
+    }
+    Ok(log.print())
 }
 
 /// The result; or else why the file was passed over, unless the log has an error.
