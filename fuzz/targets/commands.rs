@@ -3,17 +3,22 @@
 
 use std::path::Component;
 
+use libfuzzer_sys::Corpus;
 use shaderbox_container::dx::FourCc;
 use shaderbox_container::edit::{self, Move, SignOptions, extract};
 use shaderbox_container::inspect::{self, Info};
 use shaderbox_fuzz::{assert_nothing_is_lost, mutator};
-use shaderbox_yaml::{BuildOptions, DumpOptions, build, from_yaml, rewrite};
+use shaderbox_yaml::{BuildOptions, DumpOptions, ErrorKind, build, from_yaml, rewrite};
 
 mutator!(damage_either);
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+libfuzzer_sys::fuzz_target!(|file: &[u8]| -> Corpus {
     let built = build(file, &BuildOptions { max_size: shaderbox_fuzz::MAX_SIZE, ..BuildOptions::default() });
     let shader = built.as_ref().map_or(file, |built| &built.value);
+    // `yaml` explores a document's errors.
+    if built.as_ref().is_err_and(|error| error.kind() != ErrorKind::WrongInput) {
+        return Corpus::Reject;
+    }
 
     inspect::check(shader);
     let info = inspect::info(shader);
@@ -36,7 +41,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     ];
     for edited in edited.iter().flatten().filter(|&edited| edited != shader) {
         if built.is_ok()
-            && let Ok(rewritten) = rewrite(file, edited)
+            && let Ok(rewritten) = rewrite(file, shader, edited)
         {
             assert!(
                 from_yaml(&rewritten).is_ok_and(|again| again == *edited),
@@ -45,6 +50,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         }
         assert_nothing_is_lost(edited, DumpOptions { raw: true, ..DumpOptions::default() });
     }
+    Corpus::Keep
 });
 
 /// Moves the first binding to another space or set.
