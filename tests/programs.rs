@@ -33,7 +33,7 @@ fn every_program_is_text_with_short_hints_and_comes_back_exact() {
         "{} programs; hints are {median:.3} of the text at the median, {largest:.3} at most",
         shares.len()
     );
-    assert!(median < 0.1);
+    assert!(median < 0.01 && largest < 0.15);
 }
 
 /// The lines of a listing, without comments other than the numbers of blocks.
@@ -60,7 +60,8 @@ fn the_text_is_dxcs_listing() {
     let read: Vec<_> = verdicts.iter().flatten().collect();
     let different: Vec<_> = read.iter().filter(|(is_same, _)| !is_same).collect();
     println!("DXC reads {} of {}; these differ: {different:?}", read.len(), verdicts.len());
-    assert!(read.len() * 10 > verdicts.len() * 9 && different.len() * 100 <= read.len());
+    // For one shader of model 6.9, DXC 1.8 lists a declaration that the file does not have.
+    assert!(read.len() * 10 > verdicts.len() * 9 && different.len() <= 1);
 }
 
 fn change_opcode(text: &str) -> Option<String> {

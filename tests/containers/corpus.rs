@@ -1,6 +1,6 @@
 //! Real containers, with LLVM's tools as judges.
 
-use shaderbox_container::dx::{Container, FourCc, Frame, Signing};
+use shaderbox_container::dx::{Container, Frame, ReadOptions, Signing};
 use shaderbox_yaml::{BuildOptions, DumpOptions, build, dump, from_yaml, to_yaml};
 
 use super::laws::check_edit;
@@ -8,34 +8,20 @@ use crate::support::corpus::{self, CONTAINERS};
 use crate::support::edits::bumped_numbers;
 use crate::support::{run, stdout_of, text};
 
-const RAW: DumpOptions = DumpOptions { raw: true, llvm: false, raw_id: false, salvage: false };
+/// The parts that LLVM 22 has keys for.
+const LLVMS_PARTS: [&str; 9] = ["DXIL", "ILDB", "HASH", "SFI0", "ISG1", "OSG1", "PSG1", "PSV0", "RTS0"];
 
 #[test]
 #[ignore = "needs the corpus"]
 fn every_container_comes_back_exact_with_llvms_parts_as_fields() {
-    use FourCc as Name;
-    let names = [
-        Name::PSV0,
-        Name::ISG1,
-        Name::OSG1,
-        Name::PSG1,
-        Name::RTS0,
-        Name::SFI0,
-        Name::HASH,
-        Name::DXIL,
-        Name::ILDB,
-    ];
-    let results = corpus::for_each(&corpus::files(CONTAINERS), |path, bytes| {
+    let results = corpus::for_each(&corpus::files(CONTAINERS), |_, bytes| {
         assert!(from_yaml(to_yaml(bytes).unwrap()).unwrap() == bytes);
-        let parts = shaderbox_container::dx::ReadOptions { raw: true, ..Default::default() };
-        let parts = Container::read(bytes, parts).unwrap().value.parts;
-        let is_raw =
-            |part: &&shaderbox_container::dx::Part| names.contains(&part.name) && part.data.is_some();
-        parts.iter().find(is_raw).map(|part| format!("{} in {}", part.name, path.display()))
+        let container = Container::read(bytes, ReadOptions { raw: true, ..ReadOptions::default() }).unwrap();
+        for part in container.value.parts.iter().filter(|part| part.data.is_some()) {
+            assert!(!LLVMS_PARTS.contains(&&*part.name.to_string()), "{} has raw bytes", part.name);
+        }
     });
-    let raw: Vec<_> = results.iter().flatten().collect();
-    println!("{} containers, with raw bytes in {raw:#?}", results.len());
-    assert!(raw.len() <= 5);
+    println!("{} containers", results.len());
 }
 
 #[test]
@@ -81,7 +67,7 @@ fn llvm_mode_gives_llvms_text_and_bytes() {
 #[ignore = "needs the corpus"]
 fn an_edited_number_is_one_finding_and_keeps_the_signature() {
     let results = corpus::for_each(&corpus::sample(CONTAINERS, 4), |_, bytes| {
-        let text = dump(bytes, RAW).unwrap().value;
+        let text = dump(bytes, DumpOptions { raw: true, ..DumpOptions::default() }).unwrap().value;
         let stride = 1 + text.lines().count() / 12;
         let edits = bumped_numbers(&text).skip(bytes.len() / 4 % stride).step_by(stride);
         edits.map(|(edited, line)| check_edit(bytes, &edited, &line)).collect::<Vec<_>>()

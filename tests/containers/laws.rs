@@ -5,14 +5,12 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use shaderbox_container::dx::*;
 use shaderbox_container::value::{Data, Text};
-use shaderbox_yaml::diff::{Kind, Options, diff};
+use shaderbox_yaml::diff::{Finding, Kind, Options, diff};
 use shaderbox_yaml::{Dialect, Document, DumpOptions, dump, from_yaml, to_yaml};
 
-use super::{exact_dump, is_signed};
+use super::{FIXTURES, exact_dump, is_signed};
 use crate::support::edits::bumped_numbers;
 use crate::support::{fixture, seeded};
-
-const FIXTURES: [&str; 4] = ["scale.dxil", "scale-debug.dxil", "quad-vs.dxil", "quad-ps.dxil"];
 
 fn number() -> impl Strategy<Value = u32> + Clone {
     prop_oneof![0..20u32, any::<u32>(), Just(u32::MAX)]
@@ -143,7 +141,7 @@ pub fn check_edit(bytes: &[u8], edited_dump: &str, line: &str) -> bool {
     let found = diff(bytes, &edited, &Options::default()).unwrap();
     let causes: Vec<_> = found.findings.iter().filter(|finding| finding.kind != Kind::Follows).collect();
     let (key, value) = line.trim_start_matches([' ', '-']).split_once(':').unwrap();
-    let is_edit = |finding: &&shaderbox_yaml::diff::Finding| finding.path.ends_with(&format!(".{key}"));
+    let is_edit = |finding: &&Finding| finding.path.ends_with(&format!(".{key}"));
     // These decide which other fields there are, or how they are read.
     let is_structural = ["Version", "MajorVersion", "MinorVersion", "Major", "Minor", "UsesViewID", "Size"]
         .contains(&key)

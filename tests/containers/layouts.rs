@@ -4,7 +4,7 @@ use shaderbox_container::dx::{FourCc, Frame};
 use shaderbox_yaml::diff::{Kind, Options, diff};
 use shaderbox_yaml::{BuildOptions, DumpOptions, dump, from_yaml, to_yaml};
 
-use super::{exact_dump, is_signed};
+use super::{FIXTURES, exact_dump, is_signed};
 use crate::support::edits::replaced;
 use crate::support::fixture;
 
@@ -150,7 +150,7 @@ fn a_root_signature_alone_is_readable_in_each_version() {
 
 #[test]
 fn a_signed_file_signs_again_to_the_same_bytes() {
-    for name in ["scale.dxil", "scale-debug.dxil", "quad-vs.dxil", "quad-ps.dxil"] {
+    for name in FIXTURES {
         let bytes = fixture(name);
         let mut zeroed = bytes.clone();
         zeroed[4..20].fill(0);

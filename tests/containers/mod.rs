@@ -7,6 +7,8 @@ mod layouts;
 use shaderbox_container::dx::{Frame, Signing};
 use shaderbox_yaml::{DumpOptions, dump, from_yaml};
 
+const FIXTURES: [&str; 4] = ["scale.dxil", "scale-debug.dxil", "quad-vs.dxil", "quad-ps.dxil"];
+
 /// The dump of `bytes`, which must build them again and need no warning.
 fn exact_dump(bytes: &[u8]) -> String {
     let dumped = dump(bytes, DumpOptions::default()).unwrap();

@@ -13,32 +13,11 @@ pub enum Care {
 }
 
 /// Names that share their ends, or that YAML would take for something else.
+#[rustfmt::skip]
 const NAMES: [&str; 25] = [
-    "A",
-    "BA",
-    "TEXCOORD",
-    "COORD",
-    "SV_Position",
-    "''",
-    "'true'",
-    "'1234'",
-    "'a: b'",
-    "'null'",
-    "'~'",
-    "'-x'",
-    "'0x1F'",
-    "'1e3'",
-    "'x y'",
-    "' x'",
-    "'it''s'",
-    "'a/b'",
-    "'a,b'",
-    "'no'",
-    "'1_0'",
-    "'+1'",
-    "é",
-    r#""\a\b\v\f\e\x01""#,
-    "\"a\\tb\"",
+    "A", "BA", "TEXCOORD", "COORD", "SV_Position", "''", "'true'", "'1234'", "'a: b'", "'null'", "'~'", "'-x'",
+    "'0x1F'", "'1e3'", "'x y'", "' x'", "'it''s'", "'a/b'", "'a,b'", "'no'", "'1_0'", "'+1'", "é",
+    r#""\a\b\v\f\e\x01""#, "\"a\\tb\"",
 ];
 const FLOATS: [&str; 10] =
     ["0", "1.23", "-0.5", "8.90", "1000000", "123456.7", "0.0001", "0.00001234", "3.40282e+38", "-1e10"];
