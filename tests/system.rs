@@ -17,10 +17,8 @@ fn a_hang_up_that_is_ignored_as_under_nohup_does_not_end_a_run() {
 
 #[test]
 fn an_interrupt_within_a_folder_leaves_only_whole_files() {
-    let sandbox = Sandbox::new();
-    for index in 0..300 {
-        sandbox.write(format!("in/{index}.spv"), fixture("scale.spv"));
-    }
+    let (sandbox, shader) = (Sandbox::new(), fixture("scale.spv"));
+    (0..300).for_each(|index| sandbox.write(format!("in/{index}.spv"), &shader));
     // Nothing writes to the pipe, so the run cannot end before the signal.
     let (_, output) = sandbox.shell(
         "mkfifo pipe; dxc2yaml in pipe -o out & until [ -f out/in/0.spv.yaml ]; do :; done; kill $!; \
@@ -49,12 +47,14 @@ fn names_that_differ_only_in_bytes_outside_utf8_are_two_names() {
 }
 
 #[test]
-fn folders_are_done_where_no_thread_can_start() {
-    let (_, output) = Sandbox::new().shell(
-        "mkdir in; cp fixtures/scale.spv in; ulimit -v 500000; export RUST_MIN_STACK=1000000000; \
-         dxc2yaml in -o out && shaderbox diff in out && echo equal",
-    );
-    assert_eq!(output, "1 file written\nequal\n");
+fn folders_are_done_where_threads_cannot_start_or_allocate() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("mkdir in; cp fixtures/scale.spv in; cd in; touch $(seq 3000)");
+    for limit in ["export RUST_MIN_STACK=1000000000; ulimit -v 500000", "ulimit -v 55000"] {
+        let (_, output) =
+            sandbox.shell(&format!("{limit}; dxc2yaml in -o out && shaderbox diff in in && echo equal"));
+        assert_eq!(output, "1 file written, 3000 passed over as not shaders\nequal\n", "{limit}");
+    }
 }
 
 /// Each word of each part in turn is a quarter of a billion, which as a size would pass the cap.
@@ -78,7 +78,7 @@ fn no_count_in_a_part_sizes_an_allocation() {
     for command in
         ["dxc2yaml -o /dev/null", "shaderbox info", "shaderbox check", "shaderbox strip -o /dev/null"]
     {
-        let (status, output) = sandbox.shell(&format!("ulimit -v 200000; RAYON_NUM_THREADS=1 {command} in"));
+        let (status, output) = sandbox.shell(&format!("ulimit -v 200000; {command} in"));
         let has_summary = output.lines().rev().take(2).any(|line| line.contains(" files "));
         assert!(matches!(status, 0 | 1) && has_summary, "{command}: {:?}", output.lines().last());
     }
