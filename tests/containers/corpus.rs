@@ -1,6 +1,6 @@
 //! Real containers, with LLVM's tools as judges.
 
-use shaderbox_container::dx::{Container, Frame, ReadOptions, Signing};
+use shaderbox_container::dx::{Container, ReadOptions, Signing};
 use shaderbox_yaml::{BuildOptions, DumpOptions, build, dump, from_yaml, to_yaml};
 
 use super::laws::check_edit;
@@ -30,7 +30,7 @@ fn a_zeroed_digest_is_computed_again() {
     let states = corpus::for_each(&corpus::files(CONTAINERS), |_, bytes| {
         let mut zeroed = bytes.to_vec();
         zeroed[4..20].fill(0);
-        let mut container = Container::read_raw(&Frame::parse(&zeroed).unwrap());
+        let mut container = Container::read_where(&zeroed, ReadOptions::default(), &|_| false).unwrap().value;
         container.header.hash = Signing::Signed;
         let is_placeholder = [0, 1, 2].iter().any(|&byte| bytes[4..20] == [byte; 16]);
         (!is_placeholder).then(|| container.to_bytes().unwrap() == bytes)

@@ -245,3 +245,16 @@ fn zeros_after_default_values_count_against_the_size_limit() {
     let error = shaderbox_yaml::build(yaml.as_bytes(), &options).unwrap_err().to_string();
     assert!(error.contains("Variables[2].Size"), "{error}");
 }
+
+#[test]
+fn psv_with_too_many_semantic_indices_stays_data() {
+    let warnings = |count: usize| {
+        let indices = "0,".repeat(count);
+        let bytes = build(&format!(
+            "{{ Name: PSV0, PSVInfo: {{ ShaderStage: Pixel, Layout: {{ Indices: [{indices}] }} }} }}"
+        ));
+        dump(&bytes, DumpOptions::default()).unwrap().warnings
+    };
+    assert_eq!(warnings(4096), []);
+    assert!(warnings(4097)[0].message().ends_with("more than 4096 semantic indices"));
+}

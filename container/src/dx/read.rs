@@ -62,13 +62,6 @@ impl Container {
         Ok(Outcome { value: container, warnings })
     }
 
-    /// Reads a container and leaves every part raw, which costs little more than a copy.
-    pub fn read_raw(frame: &Frame<'_>) -> Self {
-        let mut container = Self::around(frame, |_, raw| Part::raw(raw.name, raw.data));
-        container.header.hash = frame.signing();
-        container
-    }
-
     /// The container that has `frame`'s layout around the parts that `decode` makes.
     pub(super) fn around<'a>(frame: &Frame<'a>, mut decode: impl FnMut(usize, &RawPart<'a>) -> Part) -> Self {
         let raw_parts = frame.parts();

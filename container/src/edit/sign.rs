@@ -27,12 +27,15 @@ pub fn sign(shader: &[u8], options: SignOptions) -> Result<Vec<u8>> {
         ));
     }
     let signing = if options.bypass { Signing::Bypass } else { Signing::Signed };
-    let (digest, checked) = side_by_side(
-        shader.len(),
-        || signing.fixed_digest().unwrap_or_else(|| Digest::of_container(frame.bytes())),
-        || if options.force { Ok(()) } else { refuse_errors(shader) }.map(|()| shader.to_vec()),
-    );
-    let mut signed = checked?;
+    let digest = || signing.fixed_digest().unwrap_or_else(|| Digest::of_container(frame.bytes()));
+    let checked_copy = || -> Result<_> {
+        if !options.force {
+            refuse_errors(shader)?;
+        }
+        Ok(shader.to_vec())
+    };
+    let (digest, copy) = side_by_side(shader.len(), digest, checked_copy);
+    let mut signed = copy?;
     digest.store_in(&mut signed);
     Ok(signed)
 }

@@ -20,8 +20,8 @@ mod spirv_index;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use check::check_all_but_digest;
 pub use check::{Coverage, check, check_parts, write_checked};
+pub(crate) use check::{check_all_but_digest, register_argument};
 pub use finding::{Finding, Rule, Severity};
 pub use fix::fix;
 pub use info::{BindingInfo, DigestState, EntryInfo, Format, Info, PartInfo, PushConstants, Varying, info};

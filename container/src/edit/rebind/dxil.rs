@@ -8,6 +8,7 @@ use shaderbox_ir::{
 use super::plan::Plan;
 use crate::dx::ResourceClass;
 use crate::dxil::{Op, Registers, ResourceMap, opcode_of};
+use crate::inspect::register_argument;
 use crate::{Error, Result};
 
 /// Where a resource's record holds its space and its first register.
@@ -39,14 +40,10 @@ fn calls(module: &Module, plan: &Plan) -> Result<Vec<(GlobalId, Vec<Call>)>> {
     let map = ResourceMap::of(module)?;
     let mut functions: Vec<(GlobalId, Vec<Call>)> = Vec::new();
     for handle in map.handles() {
-        // A library's handles name their resource by its symbol, and count from its start.
-        let (index_at, states_range) =
-            match opcode_of(module, handle.site.instruction(module)).and_then(Op::from_code) {
-                Some(Op::CreateHandle) => (3, false),
-                Some(Op::CreateHandleFromBinding) => (2, true),
-                _ => continue,
-            };
-        let binding = handle.binding.filter(|_| index_at < handle.site.instruction(module).operands.len()).ok_or_else(|| {
+        let call = handle.site.instruction(module);
+        let op = opcode_of(module, call).and_then(Op::from_code);
+        let Some(index_at) = op.and_then(register_argument) else { continue };
+        let binding = handle.binding.filter(|_| index_at < call.operands.len()).ok_or_else(|| {
             Error::invalid("a handle is made for a binding that is not constant or not declared, so the move could miss it")
         })?;
         let old = map.bindings()[binding].resource.registers();
@@ -56,7 +53,7 @@ fn calls(module: &Module, plan: &Plan) -> Result<Vec<(GlobalId, Vec<Call>)>> {
                 inst: handle.site.inst,
                 index_at,
                 shift: new.first.wrapping_sub(old.first),
-                range: states_range.then_some(new),
+                range: (op == Some(Op::CreateHandleFromBinding)).then_some(new),
             };
             match functions.last_mut() {
                 Some((function, calls)) if *function == handle.site.function => calls.push(call),

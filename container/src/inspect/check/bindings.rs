@@ -65,12 +65,22 @@ pub(super) fn check_resources(
     }
 }
 
+/// Which argument of a call that makes a handle is the register's number. A library's handles have none:
+/// they name their resource by its symbol, and count from its start.
+pub(crate) fn register_argument(op: Op) -> Option<usize> {
+    match op {
+        Op::CreateHandle => Some(3),
+        Op::CreateHandleFromBinding => Some(2),
+        _ => None,
+    }
+}
+
 /// A handle repeats its resource's registers, so an edit to one can leave the other behind.
 fn stray_handle(program: &Program<'_>, Handle { site, binding }: Handle) -> Option<Finding> {
     let module = &program.module;
     let call = site.instruction(module);
-    let op = Op::of_call(module, call).filter(|op| *op != Op::CreateHandleForLib)?;
-    let index = module.int_value(*call.operands.get(if op == Op::CreateHandle { 3 } else { 2 })?);
+    let op = Op::of_call(module, call)?;
+    let index = module.int_value(*call.operands.get(register_argument(op)?)?);
     let fault = match binding.map(|binding| &program.derived.resources.bindings()[binding].resource) {
         // Old compilers chose the resource's id with a phi.
         None if op == Op::CreateHandle && module.int_value(call.operands[2]).is_none() => return None,

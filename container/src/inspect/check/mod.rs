@@ -11,6 +11,7 @@ mod root_signature;
 mod runtime_data;
 mod spirv;
 
+pub(crate) use self::bindings::register_argument;
 pub(super) use self::copies::{COPIES, stale_threads};
 pub(super) use self::dxil::{expected_parts, has_stray_patch_signature, idle_operations};
 pub use self::root_signature::Coverage;
