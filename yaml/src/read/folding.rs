@@ -26,11 +26,16 @@ pub(super) fn check(text: &str) -> Result<()> {
         let column = line.len() - if key.is_empty() { line.trim_start() } else { entry }.len();
         let is_within = |(_, line): &(usize, &str)| line.bytes().take(column + 1).all(|byte| byte == b' ');
         let mut body = std::iter::from_fn(|| lines.next_if(is_within)).map(|(_, line)| line);
+        // The value may start on a later line, after YAML's own comments.
+        let has_value = |text: &str| !matches!(text.trim_start().chars().next(), None | Some('#'));
+        let (mut before, value) = match has_value(value) {
+            true => (line, value),
+            false => body.find(|line| has_value(line)).map_or(("", ""), |line| (line, line.trim_start())),
+        };
         if !is_listing || value.starts_with(['|', '"', '\'', '&', '!']) {
             body.for_each(drop);
             continue;
         }
-        let mut before = line;
         if body.any(|next| swallows(std::mem::replace(&mut before, next), next)) {
             let message = format!(
                 "YAML joins the lines below into one, so that a comment hides the code after it; write `{key}: |`"
@@ -45,6 +50,7 @@ pub(super) fn check(text: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether `line` has a comment, and was not broken before `next` for its length.
 fn swallows(line: &str, next: &str) -> bool {
     let has_comment = line.contains(';') || line.contains("//");
     has_comment && next.split_whitespace().next().is_some_and(|word| line.len() + word.len() < WRAP_COLUMN)
@@ -59,6 +65,13 @@ mod tests {
         for head in ["Instructions:", "IR: >", "- ir: >-", "IR: OpNop"] {
             let error = check(&format!("A: 1\n{head}\n    OpNop ; one\n    OpReturn\n")).unwrap_err();
             assert_eq!(error.location().unwrap().line, 2, "{head}");
+        }
+    }
+
+    #[test]
+    fn a_block_may_start_on_a_later_line() {
+        for head in ["IR:\n  |", "IR: # see http://example.com\n  # a; b\n  |"] {
+            assert_eq!(check(&format!("{head}\n  ret void ; one\n  }}\n")), Ok(()), "{head}");
         }
     }
 
