@@ -19,10 +19,9 @@ fn variable(name: &str) -> String {
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let is_native = variable("TARGET").ends_with("linux-gnu") && variable("TARGET") == variable("HOST");
-    if !is_native || variable("CARGO_ENCODED_RUSTFLAGS").contains("crt-static") {
-        return Ok(());
-    }
-    let folder = variable("OUT_DIR");
+    let is_chosen = variable("CARGO_ENCODED_RUSTFLAGS").contains("crt-static");
+    // A folder whose name is not UTF-8 cannot be passed to cargo.
+    let Some(folder) = env::var("OUT_DIR").ok().filter(|_| is_native && !is_chosen) else { return Ok(()) };
     SHARED.iter().try_for_each(|name| fs::write(format!("{folder}/lib{name}.so"), ARCHIVES))?;
     let arguments = ["-static", "-no-pie", &format!("-L{folder}")];
     // Some systems have no static C library.

@@ -70,13 +70,9 @@ impl<'a> BitReader<'a> {
     pub(super) fn fixed_run(&mut self, width: u32, count: usize, fields: &mut Vec<u64>) {
         let start = fields.len();
         fields.resize(start + count, 0);
-        let mut rest = &mut fields[start..];
-        while width == 8
-            && let Some((group, _)) = rest.split_first_chunk_mut::<4>()
-        {
-            *group = (self.fixed(32) as u32).to_le_bytes().map(u64::from);
-            rest = &mut rest[4..];
-        }
+        let new = &mut fields[start..];
+        let (groups, rest) = if width == 8 { new.as_chunks_mut::<4>() } else { (&mut [][..], new) };
+        groups.fill_with(|| (self.fixed(32) as u32).to_le_bytes().map(u64::from));
         rest.fill_with(|| self.fixed(width));
     }
 

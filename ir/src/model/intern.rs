@@ -55,6 +55,7 @@ fn hash_of(item: &(impl Hash + ?Sized)) -> u32 {
 pub(super) struct Interner<H, T> {
     pub(super) items: Table<H, T>,
     index: HashIndex<H>,
+    /// The items that [`Self::intern_by_key`] added, which `index` lacks.
     by_key: Vec<Option<H>>,
 }
 

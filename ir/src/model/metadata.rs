@@ -87,6 +87,7 @@ impl Module {
     /// Adds metadata, or finds an equal piece that was added this way. A distinct node is always new.
     #[inline]
     pub fn intern_metadata(&mut self, metadata: Metadata) -> MdId {
+        // Strings and constants are interned already, and take the even and the odd keys.
         match &metadata {
             Metadata::String(text) => self.metadata.intern_by_key(2 * text.index(), metadata),
             Metadata::Value(constant) => self.metadata.intern_by_key(2 * constant.index() + 1, metadata),

@@ -76,7 +76,6 @@ impl Parser<'_> {
     /// A decimal is rounded to its type; bits must be exact.
     fn float(&mut self, ty: TypeId) -> Result<ConstId> {
         let word = self.scanner.float_word();
-
         let hex = |digits| u64::from_str_radix(digits, 16).ok();
         let bits = match (word.strip_prefix("0x"), ty) {
             (Some(digits), TypeId::HALF) => match digits.strip_prefix('H') {

@@ -118,8 +118,9 @@ struct Parser<'a> {
     groups: FxHashMap<Symbol, Vec<Attribute>>,
     comdats: FxHashMap<Symbol, ComdatKind>,
     locals: Locals,
-    /// What is costly to read and comes many times, by its text.
+    /// What is costly to read and comes many times, by its type and text.
     known_constants: FxHashMap<(TypeId, &'a str), ConstId>,
+    /// The same for types, which all count as `void`.
     known_types: FxHashMap<(TypeId, &'a str), TypeId>,
     reads_label_comments: bool,
     label_comments_differ: bool,
@@ -248,7 +249,9 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Runs `parse`, unless it has read the same `text` before, which comes next.
+    /// Runs `parse`, unless it has read `text`, which comes next, as a `ty` before.
+    ///
+    /// `text` is a guess at what `parse` will read, and is remembered only if it was right.
     #[inline(always)]
     fn remembering<T: Copy>(
         &mut self,

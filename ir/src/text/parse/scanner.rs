@@ -19,6 +19,7 @@ const QUOTED_CHARACTERS: usize = 40;
 
 /// How far [`Scanner::text_through`] looks.
 const LONGEST_REMEMBERED: usize = 512;
+
 const SHORTEST_STATEMENT: &str = "ret void";
 
 pub(super) struct Scanner<'a> {

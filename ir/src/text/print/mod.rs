@@ -162,6 +162,7 @@ impl<'a> Printer<'a> {
     #[inline(always)]
     fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
         match number.try_into() {
+            // Six digits are put together in one word, and the leading zeros shifted out.
             Ok(small @ ..1_000_000) => {
                 let pair = |value: u32| u64::from(DIGIT_PAIRS[value as usize % 100]);
                 let digits = pair(small / 10_000) | pair(small / 100) << 16 | pair(small) << 32;

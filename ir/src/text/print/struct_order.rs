@@ -22,8 +22,8 @@ pub(super) fn used_structs(module: &Module) -> Vec<TypeId> {
     }
     module.named_metadata.iter().flat_map(|named| &named.nodes).for_each(|&node| search.metadata(node));
 
-    if (0..module.type_count()).map(TypeId::new).all(|ty| search.seen_types[ty] || !module[ty].has_identity())
-    {
+    let is_missing = |ty: TypeId| module[ty].has_identity() && !search.seen_types[ty];
+    if !(0..module.type_count()).map(TypeId::new).any(is_missing) {
         return search.found;
     }
     // LLVM 3.7 overlooks these, and so may print text that it cannot read.
