@@ -1,7 +1,7 @@
 //! What a module's code holds, so that a pass with nothing to do need not walk it.
 //!
-//! Each instruction is looked at once, and what is found is never forgotten. That is enough, since
-//! passes change an instruction in place only where it has a feature that they work on.
+//! Each instruction is looked at once, new ones too, and what is found is never forgotten. So a
+//! pass may give an old instruction a [`Feature`] only if the code has had that feature already.
 
 use shaderbox_ir::{Body, ConstId, ConstantKind, GlobalId, Inst, Module, Op, Table, Type, TypeId, Value};
 
@@ -83,8 +83,9 @@ impl Census {
         if let Some((pointer, ty)) = accessed(module, body, inst) {
             self.note(Feature::Offsets, !is_whole_element(cx, module, body, pointer, ty));
         }
-        let counted = if intrinsic.is_some_and(Intrinsic::binds) { NAME } else { usize::MAX };
-        let mut constants = inst.operands.iter().take(counted).filter_map(|operand| operand.as_const());
+        let binds = intrinsic.is_some_and(Intrinsic::binds);
+        let operands = if binds { &inst.operands[..NAME] } else { &inst.operands };
+        let mut constants = operands.iter().filter_map(|operand| operand.as_const());
         self.note(Feature::Globals, constants.any(|constant| is_computed(module, constant)));
     }
 
@@ -130,8 +131,9 @@ pub fn is_computed(module: &Module, constant: ConstId) -> bool {
     }
 }
 
-/// About how many numbers a value of type `ty` splits into; 0 if no more than a few matrices do.
+/// About how many numbers a value of type `ty` splits into, if that is many; else 0.
 pub fn wide_members(cx: &Context, module: &Module, ty: TypeId) -> u64 {
+    /// As many as in eight 4x4 matrices.
     const FEW: u64 = 128;
     let members = module[ty].member_count().map_or(0, |count| count.max(cx.layout.size_of(module, ty) / 4));
     if members > FEW { members } else { 0 }

@@ -63,12 +63,8 @@ impl Context {
     }
 
     fn intrinsic_named(&self, module: &Module, callee: GlobalId) -> Option<Intrinsic> {
-        *self
-            .caches
-            .intrinsics
-            .borrow_mut()
-            .entry(callee)
-            .get_or_insert_with(|| Intrinsic::of(module, callee))
+        let mut known = self.caches.intrinsics.borrow_mut();
+        *known.entry(callee).get_or_insert_with(|| Intrinsic::of(module, callee))
     }
 
     /// Whether `ty` is an integer that the targets cannot compute in.

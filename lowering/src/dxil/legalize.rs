@@ -6,6 +6,7 @@ use shaderbox_ir::{BinaryOp, Body, Flags, Inst, Module, Op, Replacements, Type, 
 use super::remove_dead_code;
 use crate::Result;
 use crate::context::Context;
+use crate::passes::fold;
 
 /// Leaves no `freeze`, `fneg`, `unreachable` or `poison`, and no dead code.
 pub(super) fn legalize(_: &Context, module: &mut Module, body: &mut Body) -> Result<()> {
@@ -74,6 +75,10 @@ fn forbidden_result(module: &mut Module, inst: &Inst) -> Option<Value> {
     let last = *inst.operands.last()?;
     if matches!(inst.op, Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv)) {
         return (module.int_value(last)? == 0).then(|| module.const_int(inst.ty, u64::MAX).into());
+    }
+    if matches!(inst.op, Op::ExtractValue(_) | Op::ExtractElement) {
+        let operands = [inst.operands[0].as_const()?, last.as_const()?];
+        return fold(module, inst.op, inst.ty, &operands[..inst.operands.len()]).map(Value::Const);
     }
     let infinity = module.float_value(last).filter(|value| value.is_infinite() && inst.ty != TypeId::VOID)?;
     let result = match DxOp::of_call(module, inst)? {

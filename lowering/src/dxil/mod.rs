@@ -9,10 +9,8 @@ mod handles;
 mod legalize;
 mod op_lower;
 mod operations;
-
 mod root_rules;
 mod root_signature;
-
 mod rules;
 
 pub(crate) use container::container;

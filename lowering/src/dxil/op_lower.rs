@@ -6,7 +6,6 @@ use shaderbox_ir::{AttrListId, Body, Call, GlobalId, InstId, Module, Op, Replace
 
 use super::bindings;
 use super::handles::{Bound, unbound};
-
 use super::shader_model;
 use crate::context::Context;
 use crate::hlsl::{Emitter, Intrinsic, Lanes, accessed, unknown_call, unknown_pointer};

@@ -119,13 +119,11 @@ pub(super) fn check_uses(cx: &Context, module: &Module, map: &ResourceMap) {
 
 /// A derivative takes the four threads of a quad.
 pub(super) fn check_quads(cx: &Context, module: &Module, entry: EntryPoint) {
-    let Some(body) = module[entry.function].body().filter(|_| entry.quads(0).is_err()) else { return };
+    let (Some(body), None) = (module[entry.function].body(), entry.quads()) else { return };
     let is_gradient =
         |inst: &&Inst| DxOp::of_call(module, inst).is_some_and(|op| op.has(Property::IsGradient));
-    if let Some(Err(error)) =
-        body.all_insts().map(|inst| &body[inst]).find(is_gradient).map(|it| entry.quads(it.line))
-    {
-        cx.refuse_binary(error);
+    if let Some(call) = body.all_insts().map(|inst| &body[inst]).find(is_gradient) {
+        cx.refuse_binary(hlsl::no_quads(call.line));
     }
 }
 

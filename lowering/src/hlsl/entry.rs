@@ -29,16 +29,21 @@ pub enum Quads {
 }
 
 impl EntryPoint {
-    /// How the group falls into quads. If it does not, the error is for a derivative at `line`.
-    pub fn quads(&self, line: u32) -> Result<Quads> {
-        let message = "a derivative needs a group of whole quads; make \"hlsl.numthreads\" a multiple \
-                       of 4,1,1 or of 2,2,1";
+    /// How the group falls into quads, if it does.
+    pub fn quads(&self) -> Option<Quads> {
         match self.threads {
-            [x, 1, 1] if x % 4 == 0 => Ok(Quads::Linear),
-            [x, y, _] if x % 2 == 0 && y % 2 == 0 => Ok(Quads::Square),
-            _ => Err(Error::invalid(line, message)),
+            [x, 1, 1] if x % 4 == 0 => Some(Quads::Linear),
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some(Quads::Square),
+            _ => None,
         }
     }
+}
+
+/// The error for a derivative in a group that has no [`Quads`].
+pub fn no_quads(line: u32) -> Error {
+    let message = "a derivative needs a group of whole quads; make \"hlsl.numthreads\" a multiple \
+                   of 4,1,1 or of 2,2,1";
+    Error::invalid(line, message)
 }
 
 fn attribute<'m>(module: &'m Module, function: GlobalId, key: &str) -> Option<&'m [u8]> {

@@ -50,7 +50,6 @@ intrinsics! {
     ImplicitCounterHandle "h:hww" "spv.resource.counterhandlefromimplicitbinding";
     NonUniformIndex "w:w" ".resource.nonuniformindex";
     GetPointer "p:hw" ".resource.getpointer";
-
     LoadTyped "N:hw|O:hw" ".resource.load.typedbuffer" | ".typedBufferLoad" | ".typedBufferLoad.checkbit"
         | ".resource.loadchecked.typedbuffer";
     StoreTyped "v:hwN" ".resource.store.typedbuffer" | ".typedBufferStore";

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use shaderbox_ir::{Module, TypeId};
 
-use super::{Address, Field, Lost, Rule, Shape, Sum, Term};
+use super::{Address, Field, Lost, Rule, Shape, Sum};
 use crate::context::Context;
 
 /// The scalar member at an address.
@@ -104,10 +104,8 @@ impl Search<'_> {
     fn in_sequence(&self, ty: TypeId, element: TypeId, step: i64, offset: &Sum) -> Spot {
         // Nothing lies within a scalar, so steps of a byte must add up to whole elements.
         let is_scalar = self.module[element].member_count().is_none();
-        let is_outer = |term: &Term| (is_scalar && term.stride == 1) || term.stride % step == 0;
-        let (outer, inner) = offset.terms.iter().copied().partition(is_outer);
-        let rest = Sum { constant: offset.constant.rem_euclid(step), terms: inner };
-        let mut start = Sum { constant: offset.constant - rest.constant, terms: outer };
+        let (start, rest) =
+            offset.split(step, |term| (is_scalar && term.stride == 1) || term.stride % step == 0);
 
         let placement = self.cx.placement(self.module, ty, self.rule);
         let stride = placement.stride as i64;
@@ -117,14 +115,7 @@ impl Search<'_> {
                 DeviceOffset::Sum(start.plus(start.constant / column * (stride - column)))
             }
             (_, None) if stride == step => DeviceOffset::Sum(start),
-            (_, None) if start.moves_by(step as u64) => {
-                start.constant = (start.constant / step).wrapping_mul(stride);
-                start
-                    .terms
-                    .iter_mut()
-                    .for_each(|term| term.stride = (term.stride / step).wrapping_mul(stride));
-                DeviceOffset::Sum(start)
-            }
+            (_, None) if start.moves_by(step as u64) => DeviceOffset::Sum(start.rescaled(step, stride)),
             _ => DeviceOffset::Uneven,
         };
         self.within(element, &rest).moved_by(start)

@@ -33,7 +33,7 @@ mod variables;
 
 pub use address::{Address, Root, accessed, is_whole_element};
 pub use emit::{Emitter, Lanes};
-pub use entry::{EntryPoint, Quads, entry_points, is_unoptimised};
+pub use entry::{EntryPoint, Quads, entry_points, is_unoptimised, no_quads};
 pub use expand::expand;
 pub use handles::{Handle, INDEX, NAME, content_type, handle_kind};
 pub use hints::{BranchHint, LoopHint};
@@ -84,7 +84,7 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "promote",
         summary: "turn locals into values, and remove dead code",
-        needs: &[Locals, Offsets],
+        needs: &[Locals, Offsets, Choices],
         run: Run::Bodies(promote),
     },
     Pass {
@@ -96,7 +96,7 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "pointers",
         summary: "remove phis and selects of pointers",
-        needs: &[Choices, IdleStores, Offsets],
+        needs: &[Choices, IdleStores, Offsets, Functions],
         run: Run::Bodies(resolve_pointers),
     },
     Pass {

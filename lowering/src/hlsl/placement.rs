@@ -9,6 +9,7 @@ use std::rc::Rc;
 use shaderbox_ir::{Module, Type, TypeId};
 
 use super::{Field, Shape};
+use crate::Target;
 use crate::context::Context;
 
 /// The bytes in a row of a constant buffer.
@@ -117,7 +118,7 @@ impl Placer<'_> {
         let is_matrix = is_dense && len > 1 && matches!(self.module[ty], Type::Array(..));
         let stride = match self.rule {
             Rule::Packed => inner.size,
-            Rule::Rows if is_matrix && self.cx.is_from_clang_22 => return matrix(len, step),
+            Rule::Rows if is_matrix && self.cx.is_from_clang_22 => return self.matrix(len, step),
             Rule::Rows if is_dense => step,
             Rule::Rows => inner.size.next_multiple_of(ROW),
         };
@@ -127,6 +128,23 @@ impl Placer<'_> {
             is_as_in_ir: inner.is_as_in_ir && (stride == step || len == 1),
             stride,
             ..Placement::default()
+        }
+    }
+
+    /// A matrix of `len` numbers of `step` bytes. Only 9 and 16 are the product of just one shape.
+    /// Each column starts a row; in a row-major matrix, read "row" for "column" here.
+    fn matrix(&self, len: u64, step: u64) -> Placement {
+        if !matches!(len, 9 | 16) {
+            return Placement { lost: Some(SHAPELESS_MATRIX), ..Placement::default() };
+        }
+        let side = len.isqrt();
+        let stride = (side * step).next_multiple_of(ROW);
+        // For DXIL alone, DXC counts four bytes for each 16-bit number of the last column.
+        let room = if matches!(self.cx.target, Target::Dxil(_)) { step.max(4) } else { step };
+        let size = (side - 1) * stride + side * room;
+        match stride == side * step {
+            true => Placement { size, stride: step, is_as_in_ir: true, ..Placement::default() },
+            false => Placement { size, stride, column: Some(side), ..Placement::default() },
         }
     }
 
@@ -211,20 +229,5 @@ impl Placer<'_> {
             start
         };
         (fields.iter().map(meant).collect(), is_clangs_own)
-    }
-}
-
-/// A matrix of `len` numbers of `step` bytes. Only 9 and 16 are the product of just one shape.
-/// Each column starts a row; in a row-major matrix, read "row" for "column" here.
-fn matrix(len: u64, step: u64) -> Placement {
-    let side = len.isqrt();
-    if !matches!(len, 9 | 16) {
-        return Placement { lost: Some(SHAPELESS_MATRIX), ..Placement::default() };
-    }
-    let stride = (side * step).next_multiple_of(ROW);
-    let size = (side - 1) * stride + side * step;
-    match size == len * step {
-        true => Placement { size, stride: step, is_as_in_ir: true, ..Placement::default() },
-        false => Placement { size, stride, column: Some(side), ..Placement::default() },
     }
 }

@@ -19,7 +19,7 @@ use crate::context::Context;
 use crate::limits::{Growth, MAX_POINTER_TARGETS};
 use crate::{Error, Result};
 
-/// A target: something that a merged pointer may point into.
+/// Something that a merged pointer may point into: one of its targets.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Pointee {
     /// A variable, or a buffer's handle.

@@ -62,7 +62,7 @@ pub(super) fn outside_elements(cx: &Context, module: &mut Module, body: &mut Bod
         let Root::Element { handle, .. } = address.root else { continue };
         // A byte-address buffer has no elements, and the type of a Vulkan image leaves out its lanes.
         let is_image = handle_kind(module, body.type_of(module, handle)).ends_with(b"Image");
-        let size = cx.layout.size_of(module, content) * if is_image { 4 } else { 1 };
+        let size = cx.layout.size_of(module, content).saturating_mul(if is_image { 4 } else { 1 });
         let start = address.offset.constant;
         if !matches!(content, TypeId::I8 | TypeId::VOID)
             && address.offset.terms.is_empty()

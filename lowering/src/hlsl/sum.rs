@@ -71,6 +71,22 @@ impl Sum {
         }
     }
 
+    /// Divides an offset among elements of `step` bytes: where its element starts, and the rest.
+    /// The terms that `picks_element` go with the first.
+    pub fn split(&self, step: i64, picks_element: impl FnMut(&Term) -> bool) -> (Self, Self) {
+        let (outer, inner) = self.terms.iter().copied().partition(picks_element);
+        let rest = self.constant.rem_euclid(step);
+        (Self { constant: self.constant - rest, terms: outer }, Self { constant: rest, terms: inner })
+    }
+
+    /// The offset of the same element if elements were `to` bytes apart, not `from`.
+    pub fn rescaled(mut self, from: i64, to: i64) -> Self {
+        let rescale = |bytes: &mut i64| *bytes = (*bytes / from).wrapping_mul(to);
+        rescale(&mut self.constant);
+        self.terms.iter_mut().for_each(|term| rescale(&mut term.stride));
+        self
+    }
+
     /// The largest number that divides every value of the sum; 0 if it is always zero.
     pub fn granule(&self) -> u64 {
         self.terms.iter().fold(self.constant.unsigned_abs(), |all, term| gcd(all, term.stride.unsigned_abs()))

@@ -6,7 +6,6 @@ use shaderbox_ir::{BlockId, Cfg, Dominators, Table};
 #[derive(Clone, Debug)]
 pub struct Loops {
     around: Table<BlockId, Option<BlockId>>,
-
     depths: Table<BlockId, u32>,
 }
 

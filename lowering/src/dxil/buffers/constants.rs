@@ -15,7 +15,6 @@ impl Lowering<'_> {
     /// Lowers the intrinsic that gives a row as a struct.
     pub(super) fn load_row(&mut self, handle: Value, row: Value) -> Result<Value> {
         let result = self.e.body[self.inst].ty;
-
         let (buffer, lanes) = (self.bound(handle, CONSTANTS)?, &self.e.module[result]);
         let lane = lanes.member(0).unwrap_or(TypeId::VOID);
         let bits = lanes.member_count().unwrap_or(0).saturating_mul(self.e.lane_bits(lane).into());

@@ -19,7 +19,6 @@ pub struct Node {
     pub plain: TypeId,
     /// The bytes from its start to the end of its last number, in the IR.
     pub extent: u64,
-
     pub has_16_bit_numbers: bool,
 }
 

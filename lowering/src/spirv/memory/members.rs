@@ -1,5 +1,9 @@
 //! Turns an access at a byte offset into accesses of whole members, which is all that logical
 //! addressing has.
+//!
+//! [`Context::locate`](crate::context::Context::locate) cannot serve here. It finds one scalar or
+//! gives up, while this walk stops at whole vectors, and writes the code for what only the running
+//! shader can tell.
 
 use shaderbox_ir::{
     Access, Atomic, AtomicOp, BinaryOp, Builder, CastOp, InstId, Op, Ordering, Position, Predicate, Type,
@@ -8,7 +12,6 @@ use shaderbox_ir::{
 
 use super::layout::{Kind, Member, Node, member_at};
 use crate::hlsl::{Emitter, Intrinsic, Lanes, Sum, Term};
-
 use crate::limits::Growth;
 use crate::{Error, Result};
 
@@ -95,9 +98,7 @@ impl Accessor<'_, '_> {
 
     /// The index of the element that holds all of the value, and the offset within it.
     fn element(&mut self, element: &Node, step: i64, offset: &Sum, ty: TypeId) -> Option<(Value, Sum)> {
-        let (own, inner) = offset.terms.iter().copied().partition(|term| term.stride % step == 0);
-        let whole_steps = Sum { constant: offset.constant, terms: own };
-        let within = Sum { constant: offset.constant.rem_euclid(step), terms: inner };
+        let (whole_steps, within) = offset.split(step, |term| term.stride % step == 0);
         let (start, size) = (within.constant as u64, self.size_of(ty));
         // An index within a struct stays in its array. One over bare arrays may run across their rows.
         let stays_within = |term: &Term| element.has_struct() && element.is_indexed_by(start, term.stride);

@@ -14,7 +14,6 @@ use super::{Construct, Constructs, check_phi_pairs};
 use crate::Result;
 use crate::context::Context;
 use crate::hlsl::Intrinsic;
-
 use crate::passes::{Ssa, made_since};
 
 /// How many operands of phis even the smallest function may gain.

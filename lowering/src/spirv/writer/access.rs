@@ -109,10 +109,9 @@ impl Writer<'_> {
     fn part_of_resource(&mut self, handle: Value, index: Value) -> Result<Place> {
         let (mut place, descriptor, ty) = self.descriptor(handle)?;
         let Descriptor::Image(image) = descriptor else {
-            if !matches!(
-                self.enter_block(&mut place, self.body.type_of(self.module, handle))?.kind,
-                Kind::Scalar
-            ) {
+            let content = self.enter_block(&mut place, self.body.type_of(self.module, handle))?;
+            // A buffer of one number, such as a counter, has nothing to index.
+            if !matches!(content.kind, Kind::Scalar) {
                 place.chain.push(self.index(index)?);
             }
             return Ok(place);

@@ -7,7 +7,7 @@ use shaderbox_ir::{CastOp, Inst};
 use super::types::{Scalar, Shape};
 use super::{Ids, Shared, Writer};
 use crate::Result;
-use crate::hlsl::{Barrier, Intrinsic, unknown_call};
+use crate::hlsl::{Barrier, Intrinsic, no_quads, unknown_call};
 use crate::spirv::legal::extended_name;
 
 const EXTENDED_SET: &str = "GLSL.std.450";
@@ -141,7 +141,7 @@ impl Writer<'_> {
     /// Vulkan takes derivatives of 32-bit floats only.
     fn derivative(&mut self, op: Op, call: &Inst) -> Result<Id> {
         self.require(Capability::DerivativeControl);
-        self.quads = Some(self.entry.quads(self.line)?);
+        self.quads = Some(self.entry.quads().ok_or_else(|| no_quads(self.line))?);
         let (shape, value) = (self.shape(call.ty)?, self.value(call.operands[0])?);
         let floats = Shape { scalar: Scalar::Float(32), ..shape };
         let value = self.cast(CastOp::FpExt, value, shape, floats);

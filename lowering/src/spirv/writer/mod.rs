@@ -245,7 +245,9 @@ impl Writer<'_> {
             self.shared.out.extension("SPV_KHR_maximal_reconvergence");
             self.mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
         }
-        self.quads.into_iter().for_each(|quads| self.group_derivatives(quads));
+        if let Some(quads) = self.quads {
+            self.group_derivatives(quads);
+        }
         Ok(())
     }
 
