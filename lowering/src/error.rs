@@ -1,5 +1,7 @@
 //! The crate's one error type.
 
+use std::fmt;
+
 use shaderbox_ir::Place;
 
 /// The result of anything in this crate that can fail.
@@ -19,12 +21,19 @@ pub enum ErrorKind {
 }
 
 /// Why a module was not lowered, or what may be wrong with the result, and where in its text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{fault}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     fault: shaderbox_ir::Error,
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fault.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     #[cold]

@@ -10,6 +10,8 @@ mod reader;
 mod tests;
 mod writer;
 
+use std::fmt;
+
 pub use abbreviation::{Abbreviation, Operand};
 pub use reader::{Entry, Reader, Record};
 pub use writer::Writer;
@@ -30,11 +32,18 @@ const DEFINE_ABBREVIATION: u32 = 2;
 const TOP_LEVEL_WIDTH: u32 = 2;
 
 /// A fault in a stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("at byte {} of the bitcode: {cause}", bit / 8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Error {
     /// The offset of the fault, in bits from the start of the stream.
     pub bit: u64,
     /// What is wrong there.
     pub cause: &'static str,
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at byte {} of the bitcode: {}", self.bit / 8, self.cause)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -9,12 +9,19 @@ use crate::bitstream::{Abbreviation, Entry, Operand, Record};
 use crate::limits::{MAX_ABBREVIATION_CHOICES, MAX_ORDER_LENGTH};
 
 /// A line that is not a hint.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("this line is not a hint; hints only choose a layout, so it is safe to delete them")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EncodingError {
     /// Which line, from 1.
     pub line: usize,
 }
+
+impl Display for EncodingError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("this line is not a hint; hints only choose a layout, so it is safe to delete them")
+    }
+}
+
+impl std::error::Error for EncodingError {}
 
 impl Display for Encoding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
