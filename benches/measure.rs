@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Each row gets at least this many rounds, and more until this much time has passed.
-const LEAST_ROUNDS: usize = 3;
-const TIME_PER_ROW: Duration = Duration::from_millis(1200);
+const LEAST_ROUNDS: usize = 5;
+const TIME_PER_ROW: Duration = Duration::from_millis(1500);
 
 /// A whole process, from its words: `process!("obj2yaml", path)`.
 #[macro_export]

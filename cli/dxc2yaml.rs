@@ -7,6 +7,7 @@ use clap::Parser;
 use shaderbox_yaml::{DumpOptions, prepare_dump};
 
 use crate::files::{Naming, Wanted, convert};
+use crate::memory::keep_freed_memory;
 use crate::report::exit;
 
 const EXAMPLES: &str = "\
@@ -41,19 +42,10 @@ pub struct Arguments {
 
 /// Runs the command.
 pub fn main() -> ExitCode {
-    let Arguments { inputs, output, llvm, raw, raw_id, salvage } = Arguments::parse();
     keep_freed_memory();
+    let Arguments { inputs, output, llvm, raw, raw_id, salvage } = Arguments::parse();
     let options = DumpOptions { llvm, raw, raw_id, salvage };
     exit(convert(&inputs, output.as_deref(), Wanted::Shader, Naming::Document, |bytes, log| {
         Ok(Box::new(log.take(prepare_dump(bytes, options)?)))
     }))
-}
-
-/// A dump builds and frees several large models in turn. glibc returns each to the kernel, and pays
-/// for its pages again, until it has once freed a block of that size. This one is never touched.
-fn keep_freed_memory() {
-    const LARGEST_THAT_COUNTS: usize = 31 << 20;
-    let mut block = Vec::<u8>::new();
-    _ = block.try_reserve_exact(LARGEST_THAT_COUNTS);
-    std::hint::black_box(block);
 }

@@ -4,6 +4,7 @@
 mod commands;
 mod dxc2yaml;
 mod files;
+mod memory;
 mod render;
 mod report;
 mod yaml2dxc;

@@ -9,6 +9,7 @@ use shaderbox_container::limits::DEFAULT_OUTPUT_SIZE;
 use shaderbox_yaml::{BuildOptions, build, is_macro_name, preprocess};
 
 use crate::files::{Naming, Wanted, convert};
+use crate::memory::keep_freed_memory;
 use crate::report::exit;
 
 const EXAMPLES: &str = "\
@@ -56,6 +57,7 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
 
 /// Runs the command.
 pub fn main() -> ExitCode {
+    keep_freed_memory();
     let arguments = Arguments::parse();
     let options = BuildOptions {
         llvm: arguments.llvm,

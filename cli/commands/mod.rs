@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::memory::keep_freed_memory;
 use crate::report::exit;
 
 /// Each module has its `Arguments`, whose doc comment is the help, and `run`.
@@ -16,6 +17,7 @@ macro_rules! commands {
 
         /// Runs the command.
         pub fn main() -> ExitCode {
+            keep_freed_memory();
             // Setting up every subcommand's parser takes longer than a small job does.
             let first = std::env::args_os().nth(1).unwrap_or_default();
             $(if first == stringify!($module) {
