@@ -125,7 +125,7 @@ impl Bench {
         self.scratch(name)
     }
 
-    /// Prints the median times of `ours` and of each peer.
+    /// Prints the times of `ours` and of each peer. Other work only slows a run, so each is a lower quartile.
     pub fn row<'a>(
         &self,
         job: &str,
@@ -144,7 +144,7 @@ impl Bench {
         }
         let mut results = subjects.into_iter().map(|(subject, mut times)| {
             times.sort();
-            (times[times.len() / 2].as_secs_f64() * 1000.0, subject.megabytes(), subject.name)
+            (times[times.len() / 4].as_secs_f64() * 1000.0, subject.megabytes(), subject.name)
         });
         let (time, memory, _) = results.next().unwrap();
         let ours = format!("| {job} | {input} | {} | {memory} |", figure(time));

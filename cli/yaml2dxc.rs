@@ -8,7 +8,7 @@ use clap::Parser;
 use shaderbox_container::limits::DEFAULT_OUTPUT_SIZE;
 use shaderbox_yaml::{BuildOptions, build, is_macro_name, preprocess};
 
-use crate::files::{Naming, Wanted, convert};
+use crate::files::{Naming, Wanted, convert, is_batch};
 use crate::memory::keep_freed_memory;
 use crate::report::exit;
 
@@ -57,8 +57,11 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
 
 /// Runs the command.
 pub fn main() -> ExitCode {
-    keep_freed_memory();
     let arguments = Arguments::parse();
+    // One document's tables only grow, and do so without a copy while glibc maps each by itself.
+    if is_batch(&arguments.inputs) {
+        keep_freed_memory();
+    }
     let options = BuildOptions {
         llvm: arguments.llvm,
         check: !arguments.no_check,
