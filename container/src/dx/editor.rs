@@ -7,7 +7,7 @@ use shaderbox_ir::{self as ir, Module, bitcode};
 use super::content::Reading;
 use super::{
     Container, Content, Digest, Filler, FourCc, Frame, Part, Program, ProgramView, RawPart, ReadOptions,
-    ShaderHash, Signing, WriteOptions,
+    ShaderHash, ShaderKind, Signing, WriteOptions,
 };
 use crate::parallel::side_by_side;
 use crate::value::{Computed, Data};
@@ -180,12 +180,20 @@ pub(crate) fn edit_content<T: Content + Clone + PartialEq>(
 /// The bytes of a program's part with other bitcode.
 pub(crate) fn with_bitcode(part: &[u8], bitcode: Vec<u8>) -> Result<Vec<u8>> {
     let view = ProgramView::parse(part)?;
-    let ((major_version, minor_version), (dxil_major, dxil_minor)) =
-        (view.shader_model(), view.dxil_version());
+    program_part(view.kind(), view.shader_model(), view.dxil_version(), bitcode)
+}
+
+/// The bytes of a program's part, from its stage, its shader model and its DXIL version.
+pub(crate) fn program_part(
+    shader_kind: ShaderKind,
+    (major_version, minor_version): (u8, u8),
+    (dxil_major, dxil_minor): (u8, u8),
+    bitcode: Vec<u8>,
+) -> Result<Vec<u8>> {
     let program = Program {
         major_version,
         minor_version,
-        shader_kind: view.kind(),
+        shader_kind,
         dxil_major_version: Some(dxil_major),
         dxil_minor_version: Some(dxil_minor),
         data: Some(Data(bitcode)),

@@ -8,8 +8,8 @@ use super::check::{
     stale_threads,
 };
 use super::parts::read_module;
-use crate::dx::editor::{Editor, WrongDigests, edit_content, edit_module};
-use crate::dx::{Content, FourCc, Frame, Program, ProgramView};
+use crate::dx::editor::{Editor, WrongDigests, edit_content, edit_module, program_part};
+use crate::dx::{FourCc, Frame, ProgramView};
 use crate::dxil::{Derived, EntryPoint, Metadata, Version};
 use crate::spirv::{ByteOrder, Module};
 use crate::{Error, Result};
@@ -91,16 +91,7 @@ fn mended_header(part: &[u8], metadata: &Metadata) -> Result<Option<Vec<u8>>> {
     {
         return Ok(None);
     }
-    let program = Program {
-        major_version: model.0,
-        minor_version: model.1,
-        shader_kind: stage,
-        dxil_major_version: Some(dxil.0),
-        dxil_minor_version: Some(dxil.1),
-        data: Some(view.bitcode().into()),
-        ..Program::default()
-    };
-    program.to_bytes(FourCc::DXIL).map(Some)
+    program_part(stage, model, dxil, view.bitcode().to_vec()).map(Some)
 }
 
 /// STAT or ILDB with the program's thread counts, if it has others. Applications dispatch by them.
