@@ -29,7 +29,8 @@ impl Parser<'_> {
                 let word = Some(self.scanner.float_word());
                 return self.remembering(
                     |parser| &mut parser.known_constants,
-                    (ty, word),
+                    word,
+                    |word| (ty, word),
                     |parser| parser.float(ty),
                 );
             }
@@ -50,7 +51,8 @@ impl Parser<'_> {
                     let parse = |parser: &mut Self| parser.nested(|parser| parser.computed_constant(ty));
                     return self.remembering(
                         |parser| &mut parser.known_constants,
-                        (ty, self.scanner.text_through(b')')),
+                        self.scanner.text_through(b')'),
+                        |text| (ty, text),
                         parse,
                     );
                 }

@@ -118,10 +118,9 @@ struct Parser<'a> {
     groups: FxHashMap<Symbol, Vec<Attribute>>,
     comdats: FxHashMap<Symbol, ComdatKind>,
     locals: Locals,
-    /// What is costly to read and comes many times, by its type and text.
+    /// What is costly to read and comes many times, by its text.
     known_constants: FxHashMap<(TypeId, &'a str), ConstId>,
-    /// The same for types, which all count as `void`.
-    known_types: FxHashMap<(TypeId, &'a str), TypeId>,
+    known_types: FxHashMap<&'a str, TypeId>,
     reads_label_comments: bool,
     label_comments_differ: bool,
 }
@@ -249,25 +248,26 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Runs `parse`, unless it has read `text`, which comes next, as a `ty` before.
+    /// Runs `parse`, unless it has read `text`, which comes next, under the same `key` before.
     ///
     /// `text` is a guess at what `parse` will read, and is remembered only if it was right.
     #[inline(always)]
-    fn remembering<T: Copy>(
+    fn remembering<K: Hash + Eq, T: Copy>(
         &mut self,
-        known: fn(&mut Self) -> &mut FxHashMap<(TypeId, &'a str), T>,
-        (ty, text): (TypeId, Option<&'a str>),
+        known: fn(&mut Self) -> &mut FxHashMap<K, T>,
+        text: Option<&'a str>,
+        key: impl Fn(&'a str) -> K,
         parse: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let Some(text) = text else { return parse(self) };
-        if let Some(&item) = known(self).get(&(ty, text)) {
+        if let Some(&item) = known(self).get(&key(text)) {
             self.scanner.advance(text.len());
             return Ok(item);
         }
         let end = self.scanner.at + text.len();
         let item = parse(self)?;
         if self.scanner.previous_end() == end {
-            known(self).insert((ty, text), item);
+            known(self).insert(key(text), item);
         }
         Ok(item)
     }

@@ -62,7 +62,8 @@ impl Parser<'_> {
         };
         self.remembering(
             |parser| &mut parser.known_types,
-            (TypeId::VOID, text),
+            text,
+            |text| text,
             |parser| parser.nested(Self::plain_type),
         )
     }
